@@ -1,0 +1,15 @@
+"""Settings shared by the unit tests and by nbval's run of the notebooks."""
+
+import os
+
+from hypothesis import settings
+
+from ermlib.course.kernels import REPRODUCIBLE_ENVIRONMENT
+
+os.environ.update(REPRODUCIBLE_ENVIRONMENT)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+# Starting points fail by design; tests/homework runs them with errors allowed.
+collect_ignore_glob = ["notebooks/homework/release/*"]

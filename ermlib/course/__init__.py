@@ -1,0 +1,1 @@
+"""The `ermlib` command. Its modules are not public: use the command."""

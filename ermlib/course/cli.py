@@ -1,0 +1,38 @@
+"""The `ermlib` command line. Each command's module adds its own arguments in `register`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+
+from ermlib.course.errors import CommandError
+
+COMMANDS = ("copy", "refresh", "export", "release", "grade")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ermlib",
+        description="Look after the course on empirical risk minimization.",
+        epilog="'ermlib COMMAND --help' describes one command.",
+    )
+    parser.add_argument("--version", action="version", version=f"ermlib {version('ermlib')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        if find_spec(f"ermlib.course.{name}"):
+            import_module(f"ermlib.course.{name}").register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        return arguments.run(arguments)
+    except (CommandError, OSError) as error:
+        print(f"ermlib: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("ermlib: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,1 @@
+"""The solvers behind `rerm`. `ermlib.fitting` picks among them."""

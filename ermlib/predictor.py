@@ -1,0 +1,108 @@
+"""LinearPredictor: from raw inputs to predictions, as a scikit-learn estimator."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from ermlib.arrays import Array, as_columns, as_data, as_lam, as_matrix, listed
+from ermlib.features import FeatureMap
+from ermlib.fitting import check_objective, solve_path
+from ermlib.losses import Loss, square
+from ermlib.regularizers import Regularizer, ridge
+from ermlib.solvers.reduction import Reduced
+
+
+class LinearPredictor(RegressorMixin, BaseEstimator):
+    """ŷ = θᵀx, where x is a 1 and then the standardized inputs, fitted by RERM.
+
+    Means and standard deviations come from the rows given to `fit`. The constant is not
+    penalized. With standardize=False, x is a 1 and then the inputs as they are.
+
+    After `fit`, `theta_` is θ, constant first. `coef_` and `intercept_` give the same predictor
+    in raw units: ŷ = U @ coef_.T + intercept_.
+    """
+
+    def __init__(
+        self,
+        lam: float = 0.0,
+        *,
+        loss: Loss = square,
+        regularizer: Regularizer = ridge,
+        standardize: bool = True,
+    ) -> None:
+        self.lam = lam
+        self.loss = loss
+        self.regularizer = regularizer
+        self.standardize = standardize
+
+    def fit(self, U: Any, y: Any) -> Self:
+        """Learn from raw inputs U (n × features) and outcomes y (n, or n × m)."""
+        inputs, y = as_data(U, y, names=("U", "y"))
+        lams = np.array([as_lam(self.lam)])
+        loss = check_objective(self.loss, self.regularizer, y)
+        features = FeatureMap.fit(inputs, self.standardize)
+        X = features(inputs)
+        theta = solve_path(X, y, lams, loss, self.regularizer, True, features.offset)[0]
+        if self.lam == 0:
+            _warn_if_dependent(X, y, features)
+        return self._adopt(U, features, theta)
+
+    def predict(self, U: Any) -> Array:
+        """One prediction per row of U, whose columns must be those given to `fit`."""
+        check_is_fitted(self)
+        self._check_columns(U)
+        inputs = as_matrix(U, "U")
+        if inputs.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {inputs.shape[1]} features, but LinearPredictor is expecting "
+                f"{self.n_features_in_} features as input: give U the columns that fit had"
+            )
+        # Centring first keeps the digits that a large offset would cancel against intercept_.
+        return (inputs - self._mean) @ self.coef_.T + self._prediction_at_mean
+
+    def _adopt(self, U: Any, features: FeatureMap, theta: Array) -> Self:
+        """Become the predictor θᵀ features(u)."""
+        self._mean, self._prediction_at_mean = features.mean, theta[0].copy()
+        self._columns = list(U.columns) if hasattr(U, "columns") else None
+        self.n_features_in_ = len(features.mean)
+        self.__dict__.pop("feature_names_in_", None)
+        if self._columns and all(isinstance(name, str) for name in self._columns):
+            self.feature_names_in_ = np.array(self._columns, dtype=object)
+        self.coef_ = theta[1:].T / features.scale
+        self.intercept_ = theta[0] - self.coef_ @ features.mean
+        self.theta_ = theta.copy()
+        if not self.standardize:
+            self.theta_[0] = self.intercept_
+        return self
+
+    def _check_columns(self, U: Any) -> None:
+        if self._columns is None or not hasattr(U, "columns") or list(U.columns) == self._columns:
+            return
+        missing = [name for name in self._columns if name not in U.columns]
+        new = [name for name in U.columns if name not in self._columns]
+        causes = [f"lacks {listed(missing)}"] * bool(missing) + [f"adds {listed(new)}"] * bool(new)
+        raise ValueError(
+            f"U {' and '.join(causes) or 'has its columns in a different order'}, compared with "
+            f"the columns given to fit. Select those, in their order: {listed(self._columns, 12)}"
+        )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+def _warn_if_dependent(X: Array, y: Array, features: FeatureMap) -> None:
+    varying = int(np.isfinite(features.scale).sum())
+    rank = Reduced(X, as_columns(y), True, features.offset).rank
+    if rank < varying:
+        warnings.warn(
+            f"U's columns are linearly dependent (rank {rank} of {varying}, beside the constant), "
+            "so many θ fit equally well and single coefficients mean little. "
+            "Use lam > 0, or drop the redundant columns.",
+            stacklevel=3,
+        )

@@ -1,0 +1,77 @@
+"""The `cv` argument, turned into checked folds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ermlib.arrays import Array, Rows, listed
+
+_FORMS = "a number of folds, a scikit-learn splitter, or a list of (train, validation) index pairs"
+
+
+@dataclass(frozen=True)
+class Fold:
+    validation: Rows
+    train: Rows | None = None  # None means all other rows, which saves K lists of nearly n
+
+    def train_rows(self, n: int) -> Rows:
+        return np.delete(np.arange(n), self.validation) if self.train is None else self.train
+
+
+def make_folds(cv: Any, U: Array, y: Array, seed: int | None) -> list[Fold]:
+    n = len(U)
+    if isinstance(cv, Integral):
+        if not 2 <= int(cv) <= n:
+            raise ValueError(f"cv={cv} folds is impossible: choose from 2 to the {n} rows of U")
+        # The same folds as KFold(cv, shuffle=True, random_state=seed).
+        shuffled = np.random.RandomState(seed).permutation(n)
+        return [Fold(np.sort(rows)) for rows in np.array_split(shuffled, int(cv))]
+    if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
+        raise TypeError(f"cv must be {_FORMS}, not {cv!r}")
+    try:
+        pairs = cv.split(U, y) if hasattr(cv, "split") else cv
+        folds = [_checked_fold(pair, n) for pair in pairs]
+    except ValueError as error:
+        if "groups" in str(error):
+            raise ValueError("cv needs groups: pass cv=list(cv.split(U, y, groups))") from error
+        raise
+    if not folds:
+        raise ValueError(f"cv holds no folds (a generator works only once): pass {_FORMS}")
+    return folds
+
+
+def fold_of_each_row(folds: list[Fold], n: int) -> Rows | None:
+    """Each row's fold, if the folds partition the rows and each trains on the rest; else None."""
+    if any(fold.train is not None for fold in folds):
+        return None
+    labels = np.full(n, -1)
+    for k, fold in enumerate(folds):
+        labels[fold.validation] = k
+    is_partition = labels.min() >= 0 and sum(len(fold.validation) for fold in folds) == n
+    return labels if is_partition else None
+
+
+def _checked_fold(pair: Any, n: int) -> Fold:
+    if not hasattr(pair, "__len__") or len(pair) != 2 or any(np.ndim(rows) != 1 for rows in pair):
+        raise ValueError(f"cv must be {_FORMS}. For one split, pass cv=[(train, validation)].")
+    train, validation = (_checked_rows(rows, n) for rows in pair)
+    uses = np.bincount(train, minlength=n)
+    if uses[validation].any():
+        shared = validation[uses[validation] > 0].tolist()
+        raise ValueError(f"cv trains and validates on rows {listed(shared)}: keep the two apart")
+    uses += np.bincount(validation, minlength=n)
+    return Fold(validation, None if np.all(uses == 1) else train)
+
+
+def _checked_rows(rows: Any, n: int) -> Rows:
+    rows = np.asarray(rows)
+    if rows.dtype == bool and len(rows) == n:
+        rows = np.flatnonzero(rows)
+    if len(rows) == 0:
+        raise ValueError("cv has a fold with no training or no validation rows: give it both")
+    if rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= n:
+        raise ValueError(f"cv must name rows by position, as integers from 0 to {n - 1}")
+    return rows.astype(np.intp)

@@ -1,0 +1,136 @@
+"""A real JupyterLab on loopback and a headless browser, for the tests and for slides.py."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import sync_playwright
+
+from ermlib.course.kernels import REPRODUCIBLE_ENVIRONMENT
+
+PROJECTOR = {"width": 1280, "height": 720}
+NO_BROWSER = "no Chromium, Chrome or Edge found: install one, or set ERMLIB_BROWSER to its path"
+
+BROWSER_NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "microsoft-edge",
+    "msedge",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
+
+
+def find_browser():
+    chosen = os.environ.get("ERMLIB_BROWSER")
+    return next(filter(None, map(shutil.which, [chosen] if chosen else BROWSER_NAMES)), None)
+
+
+@contextmanager
+def headless_browser(executable):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=executable, args=["--disable-gpu", "--disable-quic"]
+        )
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def offline_page(browser, viewport=PROJECTOR):
+    """A page, and the list of the requests to other machines that it was refused."""
+    outside = []
+
+    def leaves_this_machine(url):
+        parts = urlsplit(url)
+        return parts.scheme not in ("file", "data", "blob") and parts.hostname != "127.0.0.1"
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context = browser.new_context(viewport=viewport)
+    context.set_default_timeout(120_000)
+    context.route(leaves_this_machine, refuse)
+    try:
+        yield context.new_page(), outside
+    finally:
+        context.close()
+
+
+@dataclass(frozen=True)
+class Lab:
+    url: str
+    token: str
+    settings: Path
+
+    def request(self, method, path):
+        request = urllib.request.Request(
+            self.url + path, method=method, headers={"Authorization": f"token {self.token}"}
+        )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(request, timeout=60) as response:
+            return json.loads(response.read() or "null")
+
+    def reset(self):
+        """Stop every kernel, and forget that a deck was running."""
+        for session in self.request("GET", "api/sessions"):
+            self.request("DELETE", f"api/sessions/{session['id']}")
+        shutil.rmtree(self.settings, ignore_errors=True)
+
+
+@contextmanager
+def jupyter_lab(root, scratch):
+    """Serve `root` with the installed defaults alone: all user state goes under `scratch`."""
+    token = secrets.token_hex(16)
+    runtime, settings, log = scratch / "runtime", scratch / "settings", scratch / "lab.log"
+    environment = {k: v for k, v in os.environ.items() if k not in REPRODUCIBLE_ENVIRONMENT} | {
+        "IPYTHONDIR": str(scratch / "ipython"),
+        "JUPYTER_CONFIG_DIR": str(scratch / "config"),
+        "JUPYTER_DATA_DIR": str(scratch / "data"),
+        "JUPYTER_RUNTIME_DIR": str(runtime),
+        "JUPYTER_TOKEN": token,
+        "JUPYTERLAB_SETTINGS_DIR": str(settings),
+        "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
+    }
+    command = [sys.executable, "-m", "jupyterlab", str(root), "--no-browser", "--ip=127.0.0.1"]
+    command += ["--port=0", "--expose-app-in-browser"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
+    with log.open("wb") as stream:
+        server = subprocess.Popen(command, env=environment, stdout=stream, stderr=stream)
+    try:
+        lab = Lab(wait_for_address(server, runtime, log), token, settings)
+        yield lab
+        lab.reset()
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+def wait_for_address(server, runtime, log):
+    deadline = time.monotonic() + 120
+    while server.poll() is None and time.monotonic() < deadline:
+        for record in runtime.glob("jpserver-*.json"):
+            text = record.read_text(encoding="utf-8")
+            if text.endswith("}"):
+                return json.loads(text)["url"]
+        time.sleep(0.1)
+    raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ermlib.checks import hw1
+from ermlib.checks import hw1, hw2, hw3, hw4, hw5
 from ermlib.checks.trial import Trial
 
 __all__ = ["check"]
@@ -14,6 +14,10 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     f"{assignment}.{judge.__name__}": judge
     for assignment, judges in {
         "hw1": hw1.CHECKS,
+        "hw2": hw2.CHECKS,
+        "hw3": hw3.CHECKS,
+        "hw4": hw4.CHECKS,
+        "hw5": hw5.CHECKS,
     }.items()
     for judge in judges
 }

@@ -3,7 +3,8 @@
 import copy
 import inspect
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
@@ -45,6 +46,8 @@ class Trial:
         copies = copy.deepcopy(arguments)
         try:
             self._result = self.answer(*copies.values())
+            if isinstance(self._result, Iterator):  # its body runs only now
+                self._result = list(islice(self._result, 10_000))
         except NotImplementedError as error:
             raise self._not_attempted(error) from None
         except (Exception, SystemExit) as error:

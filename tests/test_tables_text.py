@@ -1,0 +1,336 @@
+"""read_table on text files: each way of saving a table gives its numbers, or says why not."""
+
+import csv
+import gzip
+import io
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ermlib.tables import files, read_table, rows
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CLEAN = "town,area,price\nKöln,1234.5,250000\nZürich,-0.25,1310000\nSão Paulo,,99000\n"
+NAN = float("nan")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, target="price", **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, target, **options)
+
+    return read
+
+
+def assert_clean(U, y):
+    assert list(U.columns.str.lower()) == ["town", "area"]
+    assert U.iloc[:, 0].tolist() == ["Köln", "Zürich", "São Paulo"]
+    np.testing.assert_array_equal(U.iloc[:, 1], [1234.5, -0.25, NAN])
+    assert y.tolist() == [250000, 1310000, 99000]
+    assert U.index.equals(y.index)
+
+
+def column(*cells, sep=";"):
+    return f"x{sep}price\n" + "".join(f'"{cell}"{sep}7\n' for cell in cells)
+
+
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+SAME_TABLE = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": GERMAN,
+    "thousands points": GERMAN.replace("1234", "1.234").replace("250000", "250.000"),
+    "thousands spaces": GERMAN.replace("1234", "1\u202f234").replace("250000", "250\xa0000"),
+    "thousands commas": CLEAN.replace("250000", '"250,000"'),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "doubled cr": CLEAN.replace("\n", "\r\r\n"),
+    "no last line end": CLEAN.strip(),
+    "ctrl-z": CLEAN + "\x1a",
+    "title": "Sales, 2024; all towns\n\n" + CLEAN,
+    "title that is the target": "Price,,\n" + CLEAN,
+    "details that name the target": "Exported,today\nTarget,price\n" + CLEAN,
+    "title with more commas": "a, b, c, d, e\n" + GERMAN,
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "empty first column": "".join("," + line for line in CLEAN.splitlines(keepends=True)),
+    "stray spaces": CLEAN.replace(",", " , ").replace("\n", "\xa0\n"),
+    "capitals": CLEAN.replace("town,area,price", "TOWN,Area,PRICE"),
+    "separator line": "sep=;\n" + GERMAN,
+    "decomposed accents": CLEAN.replace("ö", "o\u0308"),
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")},
+    "utf-32": CLEAN.encode("utf-32"),
+}
+
+
+@pytest.mark.parametrize("name", SAME_TABLE)
+def test_same_table_however_saved(read, name):
+    assert_clean(*read(SAME_TABLE[name]))
+
+
+def test_trailing_commas_shift_no_column(read):
+    U, y = read("x,z,y\n1,10,100,\n2,20,200,\n", "y")
+    assert U.to_dict("list") == {"x": [1, 2], "z": [10, 20]}
+    assert y.tolist() == [100, 200]
+
+
+def test_index_is_the_row_that_a_spreadsheet_shows(read):
+    U, y = read('Title\n\nnote,price\n"two\nlines, ""quoted""",1\n\nb,2\n')
+    assert y.to_dict() == {4: 1, 6: 2}
+    assert U["note"][4] == 'two\nlines, "quoted"'
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", ["Köln", "Besançon"]),
+        ("cp1251", ["Москва", "Нижний Новгород", "Екатеринбург", "Казань"]),
+        ("cp932", ["東京のマンション", "大阪の一戸建て", "さっぽろ"]),
+    ],
+)
+def test_code_page_is_guessed_aloud(read, encoding, words):
+    data = column(*words).encode(encoding)
+    with pytest.warns(UserWarning, match=f"read as {encoding}"):
+        assert read(data)[0]["x"].tolist() == words
+    assert read(data, encoding=encoding)[0]["x"].tolist() == words
+
+
+def test_target_settles_the_code_page(read):
+    with pytest.warns(UserWarning, match="cp1250"):
+        assert read("x;wartość\n1;2\n".encode("cp1250"), "Wartość")[1].tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["$1,234", "-$5", "($7)", "$(8)", "12"], [1234, -5, -7, -8, 12]),
+        (["1.234,50 €", "12,- €"], [1234.5, 12]),
+        (["12.5%", "7 %", "0"], [0.125, 0.07, 0]),
+        (["−3", "4-", "(5)", "+6", "１２"], [-3, -4, -5, 6, 12]),
+        (["1,5E+03", "2e-2", ",5"], [1500, 0.02, 0.5]),
+        (["1'234.5", "12,34,567"], [1234.5, 1234567]),
+        (["1,234", "0,125"], [1.234, 0.125]),
+        (["1.234", "1.234.567"], [1234, 1234567]),
+        (["1", "NA", "n/a", "-", "?", "#N/A", "", "-inf"], [1, *[NAN] * 6, -np.inf]),
+    ],
+)
+def test_ways_to_write_a_number(read, cells, values):
+    np.testing.assert_array_equal(read(column(*cells))[0]["x"].to_numpy(), values, strict=False)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["NA", "None", "DE"],
+        ["01234", "99999"],
+        ["12345678901234567891", "12345678901234567892"],
+        ["2024-01-31", "31.01.2024", "1/2/2024", "12:30"],
+        ["TRUE", "FALSE"],
+        ["A1", "B2", "3"],
+        ["1_000", "2_000"],
+    ],
+)
+def test_text_stays_as_written(read, cells):
+    assert read(column(*cells))[0]["x"].tolist() == cells
+
+
+def test_a_padded_target_is_a_number(read):
+    assert read("x,price\n1,007\n2,010\n")[1].tolist() == [7, 10]
+
+
+@pytest.mark.parametrize(("mark", "sep"), [(",", ";"), (".", ";"), (",", ","), (".", "\t")])
+def test_ambiguous_mark_needs_an_argument(read, mark, sep):
+    text = column("12", f"1{mark}234", sep=sep)
+    with pytest.raises(ValueError, match=r"'x', row 3.*decimal=.*thousands="):
+        read(text)
+    assert read(text, decimal=mark)[0]["x"].tolist() == [12, 1.234]
+    assert read(text, thousands=mark)[0]["x"].tolist() == [12, 1234]
+    assert read(text, thousands="")[0]["x"].tolist() == [12, 1.234]
+
+
+def test_a_point_between_commas_is_decimal(read):
+    assert read("x,price\n1,1.234\n")[1].tolist() == [1.234]
+    assert read("x,price\n1,1.234\n", thousands=".")[1].tolist() == [1234]
+
+
+@pytest.mark.parametrize(
+    "word", ["twelve", "about 3", "#DIV/0!", "3k", "3%", "10²", "1.2.3", "3.5"]
+)
+def test_stray_word_is_reported_with_its_row(read, word):
+    with pytest.warns(UserWarning, match="column 'x' holds numbers.* in row 3"):
+        U, _ = read(column("1,5", word, "2,5"))
+    assert U["x"].tolist() == [1.5, word, 2.5]
+
+
+def test_units(read):
+    with pytest.warns(UserWarning, match="without its unit 'm²'"):
+        assert read(column("88 m²", "7m²"))[0]["x"].tolist() == [88, 7]
+    with pytest.warns(UserWarning, match="mixes units"):
+        assert read(column("$1", "€2", "£3"))[0]["x"].tolist() == ["$1", "€2", "£3"]
+
+
+def test_columns_that_disagree_on_the_mark(read):
+    with pytest.warns(UserWarning, match="decimal point.*decimal comma"):
+        U, y = read("x;price\n1.5;2,5\n")
+    assert (U["x"][2], y[2]) == (1.5, 2.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        (CLEAN + "Total,1234.25,1659000\n", 5),
+        (CLEAN + "Average,,553000\n", 5),
+        (CLEAN + "\nSource: our survey\n", 6),
+        (CLEAN.replace("price\n", "price\n,m²,EUR\n"), 2),
+        (CLEAN.replace("price\n", "price\n,,$\n"), 2),
+        (CLEAN.replace("Zürich", "town,area,price\nZürich"), 3),
+    ],
+)
+def test_rows_that_are_not_examples_are_left_out_aloud(read, text, row):
+    with pytest.warns(UserWarning, match=f"left out row {row} "):
+        assert_clean(*read(text))
+
+
+@pytest.mark.parametrize("last", ["Total,3", "e,10", "Mean,9"])
+def test_doubtful_totals_stay_and_are_reported(read, last):
+    with pytest.warns(UserWarning, match="row 6 may hold totals"):
+        assert len(read(f"firm,price\na,1\nb,2\nc,3\nd,4\n{last}\n")[1]) == 5
+
+
+def test_average_as_an_ordinary_value(read):
+    assert read("state,price\nAverage,1\nGood,3\nAverage,2\n")[1].tolist() == [1, 3, 2]
+
+
+def test_numbers_above_the_header_are_reported(read):
+    with pytest.warns(UserWarning, match="above it, in row 1"):
+        read("1,2\nx,price\n3,4\n")
+    assert read("1,2\nx,price\n3,4\n", header=2)[1].tolist() == [4]
+
+
+def test_short_row_is_padded_aloud(read):
+    with pytest.warns(UserWarning, match="fields.* row 3"):
+        _, y = read("a,b,price\n1,2,3\n4,5\n6,7,8\n")
+    np.testing.assert_array_equal(y, [3, NAN, 8])
+
+
+def test_empty_and_repeated_names(read):
+    with pytest.warns(UserWarning, match="share a name"):
+        U, y = read(",price,price,empty\n0,1,2,\n", "price (2)")
+    assert list(U) == ["column 1", "price (1)", "empty"]
+    assert y.tolist() == [2]
+
+
+def test_no_header(read):
+    U, y = read("1 2.5   3\n 4 5 6\n", "column 3", header=False)
+    assert U.to_numpy().tolist() == [[1, 2.5], [4, 5]]
+    assert y.tolist() == [3, 6]
+
+
+@pytest.mark.parametrize("sep", [",", " "])
+def test_numpy_savetxt(read, sep):
+    stream = io.StringIO()
+    np.savetxt(stream, [[1, 2], [3, 4]], delimiter=sep, header=f"price{sep}x")
+    assert read(stream.getvalue())[1].tolist() == [1, 3]
+
+
+def test_separators_inside_text_do_not_mislead(read):
+    assert read("tags,price\na;b;c,1\nd;e;f,2\n")[1].tolist() == [1, 2]
+    assert read("list;price\n1,2,3,4;1\n5,6,7,8;2\n")[1].tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (CLEAN, {"target": "prize"}, "Did you mean 'price'.*'town', 'area', 'price'"),
+        ("Title\n" + GERMAN, {"target": "cost"}, "'town', 'area', 'price'"),
+        ("Price,,\na,b,price (EUR)\n1,2,3\n", {}, "no column 'price'"),
+        ("price, EUR;size\n1,5;3,5\n", {}, "no column 'price'"),
+        ("price,price\n1,2\n", {}, r"target= one of 'price \(1\)', 'price \(2\)'"),
+        ("x,price\n1,2\n3,1,234\n", {}, "more fields.* row 3"),
+        ("x,price,\n1,2,\n3,1,234,\n", {}, "more fields.* row 3"),
+        ('x,price\na,1\n"b,2\nc,3\n', {}, "quotation mark.* row 3"),
+        ('x,price\n"a,1\nb,2\n"c",3\n', {}, "quotation mark.* row 2"),
+        ('x,price\na,"1', {}, "quotation mark.* row 2"),
+        ("price\n1\n2\n", {}, "only column"),
+        ("x,price\n", {}, "no rows"),
+        ("", {}, "empty"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), {}, r"old \.xls"),
+        (gzip.compress(CLEAN.encode(), mtime=0), {}, "gzip"),
+        ("<!DOCTYPE html><html>", {}, "web page"),
+        (bytes(range(256)), {}, "neither text nor a workbook"),
+        (CLEAN, {"encoding": "ascii"}, "not ascii text"),
+        (CLEAN, {"encoding": "klingon"}, "unknown"),
+        (CLEAN, {"header": 0}, "counted from 1"),
+        (CLEAN, {"header": 9}, "row 9 is empty"),
+        (CLEAN, {"sep": r"\s+"}, "one character"),
+        (CLEAN, {"decimal": ",", "thousands": ","}, "must differ"),
+        (CLEAN, {"target": ["price"]}, "one column"),
+    ],
+)
+def test_refusal_names_the_cause(read, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, **options)
+
+
+def test_ditto_marks_do_not_swallow_a_row_silently(read):
+    with pytest.warns(UserWarning, match="row 4, quotation marks"):
+        read('x,price\na,1\nb,1\n",2\n",3\n')
+
+
+def test_bad_paths(tmp_path):
+    (tmp_path / "flats.csv").write_text(CLEAN, encoding="utf-8")
+    with pytest.raises(FileNotFoundError, match="Did you mean 'flats.csv'"):
+        read_table(tmp_path / "flats", "price")
+    with pytest.raises(IsADirectoryError, match="folder"):
+        read_table(tmp_path, "price")
+    with pytest.raises(FileNotFoundError, match="backslash"):
+        read_table("data\table.csv", "price")
+
+
+def test_size_limits(read, monkeypatch):
+    monkeypatch.setattr(rows, "MAX_CELLS", 8)
+    with pytest.raises(ValueError, match="more than 8 cells"):
+        read(CLEAN)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
+    with pytest.raises(ValueError, match="the limit is"):
+        read(CLEAN)
+
+
+@given(
+    cents=st.lists(st.tuples(*[st.integers(-(10**11), 10**11)] * 2), min_size=1, max_size=4),
+    marks=st.sampled_from([".,", ". ", ".'", ",.", ", ", ".", ","]),
+    sep=st.sampled_from(",;\t|"),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_round_trip_in_any_convention(tmp_path_factory, cents, marks, sep, end, encoding):
+    local = str.maketrans({".": marks[0], ",": marks[1:]})
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+    with path.open("w", encoding=encoding, newline="") as stream:
+        csv.writer(stream, delimiter=sep, lineterminator=end).writerows(
+            [["x", "y"], *([f"{c / 100:,.2f}".translate(local) for c in row] for row in cents)]
+        )
+    assert pd.concat(read_table(path, "y"), axis=1).to_numpy().tolist() == [
+        [c / 100 for c in row] for row in cents
+    ]
+
+
+@given(st.lists(st.sampled_from([*',;\t\n\n"#.-( 015e%é', "y", "Total", "NA"]), max_size=40))
+def test_any_text_gives_a_table_or_our_own_error(tmp_path_factory, pieces):
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+    path.write_text("x,y\n" + "".join(pieces), encoding="utf-8")
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            U, y = read_table(path, "y")
+        except ValueError as error:
+            assert str(error).startswith("table.csv: ") and str(error).endswith(".")
+        else:
+            assert len(U) == len(y) > 0

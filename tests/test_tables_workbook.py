@@ -1,0 +1,128 @@
+"""read_table on xlsx workbooks."""
+
+import datetime
+import re
+import zipfile
+
+import openpyxl
+import pytest
+
+from ermlib.tables import read_table, workbook
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+TABLE = [["x", "price"], [1.234, 10], [2.345, 20]]
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(edit=None, name="book.xlsx", **sheets):
+        """A workbook of these sheets; edit is a (pattern, replacement) for the sheets' XML."""
+        book, path = openpyxl.Workbook(), tmp_path / name
+        book.remove(book.active)
+        for title, rows in sheets.items():
+            page = book.create_sheet(title)
+            page.sheet_state = "hidden" if title == "hidden" else "visible"
+            for row in rows:
+                page.append(row)
+        book.save(path)
+        if edit:
+            with zipfile.ZipFile(path) as archive:
+                parts = {part: archive.read(part) for part in archive.namelist()}
+            with zipfile.ZipFile(path, "w") as archive:
+                for part, data in parts.items():
+                    archive.writestr(part, re.sub(*edit, data) if "worksheets/" in part else data)
+        return path
+
+    return save
+
+
+def assert_table(U, y):
+    assert U.to_dict("list") == {"x": [1.234, 2.345]}
+    assert y.tolist() == [10, 20]
+
+
+def test_title_offset_and_empty_rows(save):
+    rows = [["Flats"], [], [None, "x", " Price "], [None, 1.234, 10], [], [None, 2.345, 20]]
+    U, y = read_table(save(data=rows), "price")
+    assert_table(U, y)
+    assert y.index.tolist() == [4, 6]
+
+
+def test_stored_numbers_ignore_the_decimal_mark_of_text(save):
+    path = save(data=[["x", "price"], [1.234, "10,0"], ["2,3450", 20]])
+    assert_table(*read_table(path, "price"))
+    assert_table(*read_table(path, "price", decimal=","))
+
+
+def test_ambiguous_number_stored_as_text(save):
+    path = save(data=[["x", "price"], [0.5, "1,234"]])
+    with pytest.raises(ValueError, match="two ways"):
+        read_table(path, "price")
+    assert read_table(path, "price", thousands=",")[1].tolist() == [1234]
+
+
+def test_dates_codes_and_truth_values_are_text(save):
+    rows = [["day", "zip", "new", 2024], [datetime.date(2024, 1, 31), "01234", True, 1e20]]
+    U, y = read_table(save(data=rows), "2024")
+    assert U.iloc[0].tolist() == ["2024-01-31", "01234", "TRUE"]
+    assert y.tolist() == [1e20]
+
+
+def test_the_sheet_with_the_target_is_found(save):
+    notes = [["column", "meaning"], ["price", "in euros"], ["x", "size"]]
+    assert_table(*read_table(save(notes=notes, hidden=TABLE[:2], empty=[], data=TABLE), "price"))
+
+
+def test_several_sheets_with_the_target(save):
+    path = save(old=TABLE[:2], new=TABLE)
+    with pytest.raises(ValueError, match="'old', 'new'.*sheet="):
+        read_table(path, "price")
+    with pytest.raises(ValueError, match="no sheet 1.*'old', 'new'"):
+        read_table(path, "price", sheet=1)
+    with pytest.raises(ValueError, match="Sheet 'new' has 'x', 'price'"):
+        read_table(path, "cost")
+    assert_table(*read_table(path, "price", sheet="New"))
+
+
+FORMULAS = [["x", "price"], [1.234, 10], [2.345, "=B2*2"]]
+NO_RESULT = rb"<v ?/>|<v></v>"
+
+
+def test_formula_gives_its_saved_result(save):
+    assert_table(*read_table(save((NO_RESULT, b"<v>20</v>"), data=FORMULAS), "price"))
+
+
+def test_formula_that_gives_empty_text_is_a_gap(save):
+    path = save((rb'<c r="B3"', b'<c r="B3" t="str"'), data=FORMULAS)
+    assert read_table(path, "price")[1].isna().tolist() == [False, True]
+
+
+@pytest.mark.parametrize("edit", [None, (NO_RESULT, b"<v>0</v>")])
+def test_formula_never_worked_out_is_reported(save, edit):
+    with pytest.warns(UserWarning, match="formulas in B3"):
+        read_table(save(edit, data=FORMULAS), "price")
+
+
+def test_wrong_stated_range_loses_no_row(save):
+    assert_table(*read_table(save((rb'ref="A1:B3"', b'ref="A1:A1"'), data=TABLE), "price"))
+
+
+def test_extension_is_ignored(save):
+    assert_table(*read_table(save(name="book.csv", data=TABLE), "price"))
+
+
+def test_damaged_workbooks(save):
+    with pytest.raises(ValueError, match="damaged"):
+        read_table(save((rb"</sheetData>", b""), data=TABLE), "price")
+    path = save(data=TABLE)
+    path.write_bytes(path.read_bytes()[:500])
+    with pytest.raises(ValueError, match="damaged"):
+        read_table(path, "price")
+
+
+def test_limit_is_on_the_unpacked_size(save, monkeypatch):
+    path = save(data=TABLE)
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", path.stat().st_size)
+    with pytest.raises(ValueError, match="unpacks to"):
+        read_table(path, "price")

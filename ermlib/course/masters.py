@@ -2,12 +2,13 @@
 
 import argparse
 from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from ermlib.course.errors import CommandError
 from ermlib.locations import COURSE_ROOT
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 DEFAULT_SOURCE = COURSE_ROOT / "notebooks" / "homework" / "source"
 
@@ -42,7 +43,9 @@ def find_masters(source: Path, names: list[str] | None = None) -> dict[str, Path
     return {name: masters[name] for name in names or masters}
 
 
-def read_master(path: Path) -> NotebookNode:
+def read_master(path: Path) -> "NotebookNode":
+    import nbformat  # takes seconds, which `ermlib --help` should not
+
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:

@@ -4,9 +4,7 @@ import argparse
 import hashlib
 import json
 from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
+from typing import Any
 
 from ermlib.course.errors import CommandError, require_teach_extra
 from ermlib.course.masters import add_source_argument, find_masters, read_master
@@ -52,6 +50,8 @@ def released_path(master: Path) -> Path:
 
 def released_text(master: Path) -> str:
     """The contents that the released file of the master at this path should have."""
+    import nbformat
+
     from ermlib.course.starting_point import starting_point
 
     notebook = starting_point(read_master(master), master)
@@ -64,9 +64,10 @@ def released_text(master: Path) -> str:
     return nbformat.writes(notebook) + "\n"
 
 
-def _fingerprint(notebook: NotebookNode) -> str:
+def _fingerprint(notebook: dict[str, Any]) -> str:
     """Tells a file that is only out of date from one with work in it. Running changes nothing."""
-    sources = [cell.source for cell in notebook.cells if cell.source.strip()]
+    sources = ["".join(cell["source"]) for cell in notebook["cells"]]
+    sources = [source for source in sources if source.strip()]
     return hashlib.sha256(json.dumps(sources).encode("ascii")).hexdigest()[:16]
 
 
@@ -83,5 +84,5 @@ def _has_been_typed_in(path: Path, new_text: str) -> bool:
         return True
     return _fingerprint(notebook) not in (
         notebook.metadata.get("ermlib", {}).get("fingerprint"),
-        _fingerprint(nbformat.reads(new_text, as_version=4)),
+        _fingerprint(json.loads(new_text)),
     )

@@ -1,8 +1,11 @@
 """A small master that needs no NumPy, and submissions made from its released file."""
 
+import csv
+
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ermlib.course.cli import main
 from ermlib.course.release import released_text
 
 SETUP = """\
@@ -87,4 +90,44 @@ def answered(source, double="return x + x", square="return x**2", why=None):
     cell_of(notebook, "square_answer").source = f"def square(x):\n    {square}"
     if why is not None:
         cell_of(notebook, "why").source = why
+    return notebook
+
+
+def grade(source, submissions, out, *options, name="hw1"):
+    """Run the command, and return its exit code."""
+    arguments = [name, str(submissions), "--out", str(out), "--source", str(source)]
+    return main(["grade", *arguments, *options])
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def grades_in(out):
+    return {row["student"]: row for row in read_rows(out / "grades.csv")}
+
+
+def insert_after(notebook, cell_id, *cells):
+    at = notebook.cells.index(cell_of(notebook, cell_id)) + 1
+    notebook.cells[at:at] = cells
+    return notebook
+
+
+def without(notebook, *cell_ids):
+    notebook.cells = [cell for cell in notebook.cells if cell.id not in cell_ids]
+    return notebook
+
+
+def rewritten(notebook, cell_id, source):
+    cell_of(notebook, cell_id).source = source
+    return notebook
+
+
+def stripped(notebook):
+    """As saved by an editor that keeps neither metadata nor cell ids."""
+    notebook.metadata, notebook.nbformat_minor = {}, 4
+    for cell in notebook.cells:
+        cell.metadata = {}
+        del cell["id"]
     return notebook

@@ -124,7 +124,7 @@ def test_an_unknown_assignment_lists_the_known(source, capsys):
     assert "it has hw1, hw2" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("command", [["release"]])
+@pytest.mark.parametrize("command", [["release"], ["grade", "hw1", "in", "--out", "out"]])
 def test_without_masters_the_flag_is_named(command, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(masters, "DEFAULT_SOURCE", tmp_path / "absent")
     assert main(command) == 1

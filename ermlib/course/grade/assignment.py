@@ -1,0 +1,79 @@
+"""A master as the grader sees it: a row of slots, each filled by the student or by the course."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader import utils
+
+from ermlib.course.errors import CommandError
+from ermlib.course.grade.cells import Cell, read_cell
+from ermlib.course.masters import read_master
+from ermlib.course.starting_point import starting_point
+
+
+class Role(StrEnum):
+    OPEN = "open"  # text or code that the student may change
+    LOCKED = "locked"
+    ANSWER = "answer"  # code that a later check judges
+    CHECK = "check"
+    WRITTEN = "written"  # an answer that a person marks
+    TASK = "task"  # nbgrader's instructions for work that a person marks, wherever it is
+
+
+@dataclass(frozen=True, eq=False)  # two slots with the same text are still two
+class Slot:
+    role: Role
+    released: Cell
+    master: Cell
+    points: float
+
+    @property
+    def name(self) -> str:
+        return self.released.grade_id
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    slots: tuple[Slot, ...]
+
+    @property
+    def exercises(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.role in (Role.CHECK, Role.WRITTEN, Role.TASK)]
+
+    @property
+    def checks(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.role is Role.CHECK]
+
+    @property
+    def max_score(self) -> float:
+        return sum(slot.points for slot in self.exercises)
+
+
+def load_assignment(path: Path) -> Assignment:
+    master = read_master(path)
+    slots = tuple(
+        Slot(
+            role=_role(cell),
+            released=read_cell(released),
+            master=read_cell(cell),
+            points=float(cell.metadata.get("nbgrader", {}).get("points", 0)),
+        )
+        for cell, released in zip(master.cells, starting_point(master, path).cells, strict=True)
+    )
+    assignment = Assignment(path.stem, slots)
+    if not assignment.exercises:
+        raise CommandError(f"{path} has no graded cell: give its test cells points in nbgrader")
+    return assignment
+
+
+def _role(cell: NotebookNode) -> Role:
+    if utils.is_task(cell):
+        return Role.TASK
+    if utils.is_grade(cell):
+        return Role.WRITTEN if utils.is_solution(cell) else Role.CHECK
+    if utils.is_solution(cell):
+        return Role.ANSWER
+    return Role.LOCKED if utils.is_locked(cell) else Role.OPEN

@@ -57,7 +57,6 @@ def released_text(master: Path) -> str:
     notebook = starting_point(read_master(master), master)
     notebook.metadata["ermlib"] = {
         "format": 1,
-        **notebook.metadata.get("ermlib", {}),
         "assignment": master.stem,
         "fingerprint": _fingerprint(notebook),
     }

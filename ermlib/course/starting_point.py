@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
@@ -26,8 +26,11 @@ LOOSE_DELIMITER = re.compile(
     r"^\s*[#=]+\s*(begin|end)[ _-]*(solution|hidden[ _-]*test|mark[ _-]*scheme)s?[ =#]*$",
     re.IGNORECASE | re.MULTILINE,
 )
-# Anything else may hold results: saved widgets, for one, live in the notebook's metadata.
-PUBLIC_METADATA = ("ermlib", "kernelspec", "language_info")
+# Not the master's own metadata, which names the instructor's kernel and may hold saved widgets.
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 
 # nbgrader logs whole cells on an error, and we report in one line.
 _SILENT = logging.Logger("ermlib.release", level=logging.CRITICAL)
@@ -57,8 +60,7 @@ def starting_point(master: NotebookNode, path: Path) -> NotebookNode:
             )
         cell.metadata.pop("execution", None)
         _drop_unused_attachments(cell)
-    kept = {key: notebook.metadata[key] for key in PUBLIC_METADATA if key in notebook.metadata}
-    notebook.metadata = NotebookNode(kept)
+    notebook.metadata = from_dict(METADATA)
     return notebook
 
 

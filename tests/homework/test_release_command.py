@@ -67,6 +67,17 @@ def test_a_second_release_changes_nothing(source, hw1, capsys):
     assert "wrote" not in capsys.readouterr().out
 
 
+def test_the_instructors_python_and_kernel_make_no_difference(source, hw1):
+    release(source)
+    before = hw1.read_bytes()
+    notebook = master()
+    notebook.metadata.kernelspec.name = "my-conda-environment"
+    notebook.metadata.language_info = {"name": "python", "version": "3.14.0"}
+    save(notebook, source / "hw1" / "hw1.ipynb")
+    assert release(source) == 0
+    assert hw1.read_bytes() == before
+
+
 def test_a_file_that_was_only_run_follows_its_master(source, hw1):
     release(source)
     notebook = nbformat.read(hw1, as_version=4)

@@ -16,6 +16,8 @@ class Slide:
     too_tall: int
     too_wide: int
     covered: bool
+    errors: list[str]
+    bad_formulas: int
     problems: list[str] = field(init=False)
 
     def __post_init__(self):
@@ -24,6 +26,8 @@ class Slide:
             f"{self.too_wide} px too wide": self.too_wide > 0,
             "something covers the arrows": self.covered,
             "blank": not self.cells,
+            f"a widget is broken ({'; '.join(self.errors)})": bool(self.errors),
+            "a formula has a TeX error": self.bad_formulas > 0,
         }
         self.problems = [problem for problem, found in checks.items() if found]
 

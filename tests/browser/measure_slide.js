@@ -29,6 +29,10 @@ async () => {
     const box = button.getBoundingClientRect();
     return !button.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
   });
+  const errors = inside(".jupyter-widgets-error-widget").map((widget) => {
+    widget.click(); // which shows the reason
+    return widget.innerText.split("\n").slice(1, 4).join(" ").slice(0, 220);
+  });
   const source = nodes.length ? notebook.widgets[all.indexOf(nodes[0])].model.sharedModel.source : "";
   return {
     cells: nodes.map((node) => all.indexOf(node)),
@@ -36,5 +40,7 @@ async () => {
     too_tall: Math.floor(Math.max(0, height - window.innerHeight, ...clipped)),
     too_wide: Math.max(0, ...hidden, ...wrapped),
     covered,
+    errors,
+    bad_formulas: inside("mjx-merror").length,
   };
 }

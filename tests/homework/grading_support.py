@@ -108,6 +108,13 @@ def grades_in(out):
     return {row["student"]: row for row in read_rows(out / "grades.csv")}
 
 
+def write_rows(path, rows, delimiter=",", encoding="utf-8"):
+    with path.open("w", encoding=encoding, newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(rows)
+
+
 def insert_after(notebook, cell_id, *cells):
     at = notebook.cells.index(cell_of(notebook, cell_id)) + 1
     notebook.cells[at:at] = cells

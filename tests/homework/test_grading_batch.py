@@ -48,6 +48,7 @@ EXPECTED = {
     "added_and_reordered": ("graded", "4", "2", "2", "awaiting"),
     "own_order": ("graded", "4", "2", "2", "0"),
     "no_metadata": ("graded", "4", "2", "2", "awaiting"),
+    "answers_elsewhere": ("graded", "4", "2", "2", "awaiting"),
     "untidy": ("graded", "4", "2", "2", "0"),
     "élève n° 01": ("graded", "4", "2", "2", "0"),
     "'=1+1": ("graded", "4", "2", "2", "awaiting"),
@@ -81,6 +82,7 @@ def submissions(source):
     own = answered(source, double="return square(x + 1) - square(x) - 1")
     own.cells[4:10] = own.cells[7:10] + own.cells[4:7]
     yield "own_order", own
+    yield "answers_elsewhere", insert_after(answered(source), "title", new_markdown_cell("Signs."))
     yield "no_metadata", stripped(answered(source, why="Signs."))
 
     untidy = insert_after(

@@ -12,6 +12,10 @@ from ermlib.course.grade.cells import Cell, read_cell
 from ermlib.course.masters import read_master
 from ermlib.course.starting_point import starting_point
 
+# The columns of grades.csv on either side of the exercises' own.
+FIRST_COLUMNS = ("student", "status", "score", "max_score")
+LAST_COLUMNS = ("student_id", "notes")
+
 
 class Role(StrEnum):
     OPEN = "open"  # text or code that the student may change
@@ -20,6 +24,10 @@ class Role(StrEnum):
     CHECK = "check"
     WRITTEN = "written"  # an answer that a person marks
     TASK = "task"  # nbgrader's instructions for work that a person marks, wherever it is
+
+
+GRADED = (Role.CHECK, Role.WRITTEN, Role.TASK)
+RESTORED = (Role.LOCKED, Role.CHECK)
 
 
 @dataclass(frozen=True, eq=False)  # two slots with the same text are still two
@@ -41,7 +49,7 @@ class Assignment:
 
     @property
     def exercises(self) -> list[Slot]:
-        return [slot for slot in self.slots if slot.role in (Role.CHECK, Role.WRITTEN, Role.TASK)]
+        return [slot for slot in self.slots if slot.role in GRADED]
 
     @property
     def checks(self) -> list[Slot]:
@@ -66,6 +74,9 @@ def load_assignment(path: Path) -> Assignment:
     assignment = Assignment(path.stem, slots)
     if not assignment.exercises:
         raise CommandError(f"{path} has no graded cell: give its test cells points in nbgrader")
+    for slot in assignment.exercises:
+        if slot.name in FIRST_COLUMNS + LAST_COLUMNS:
+            raise CommandError(f"grades.csv has its own column '{slot.name}': rename that exercise")
     return assignment
 
 

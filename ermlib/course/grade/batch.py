@@ -9,54 +9,41 @@ from ermlib.course.grade.assignment import Assignment, Role, load_assignment
 from ermlib.course.grade.feedback import feedback_page
 from ermlib.course.grade.folder import ResultsFolder
 from ermlib.course.grade.gradebook import gradebook_file
-from ermlib.course.grade.grades import Grade, combine, grades_csv, header
+from ermlib.course.grade.grades import Grade, combine, grades_csv
 from ermlib.course.grade.layout import Placed
 from ermlib.course.grade.marking import Result
 from ermlib.course.grade.marks import MarksFile
-from ermlib.course.grade.runner import run_all
+from ermlib.course.grade.runner import Runner
 from ermlib.course.grade.submission import find_submissions, read_submission
 
 
 def grade_batch(master: Path, submissions_folder: Path, out: Path, timeout: float) -> None:
     files, skipped = find_submissions(submissions_folder, out)
     assignment = load_assignment(master)
-    header(assignment)
-    folder = ResultsFolder(out, assignment, submissions_folder)
+    folder = ResultsFolder(out, assignment.name, submissions_folder)
     submissions = [read_submission(student, path, assignment) for student, path in files.items()]
 
     # Before any notebook runs, so that a slip in the marks costs no waiting.
     marks_file = MarksFile(out / "marks.csv", assignment)
     marks = {submission.student: marks_file.marks_of(submission) for submission in submissions}
-    warnings = _marks_warnings(marks_file)
-    warnings += [f"skipped {path}: only one file per student is read" for path in skipped]
+    warnings = marks_file.warnings()
+    warnings += [f"not graded: {path}, {reason}" for path, reason in skipped.items()]
     marks_file.add_rows(submissions)
 
-    warnings += _try_out(assignment, timeout, folder)
+    runner = Runner(assignment, timeout, cache=out / ".ermlib-cache")
+    warnings += _try_out(assignment, runner)
     layouts = {each.student: each.cells for each in submissions if not each.refusal}
-    results = run_all(layouts, assignment, timeout, folder)
+    results = runner.run_all(layouts, "grading")
     results |= {each.student: Result(each.refusal) for each in submissions if each.refusal}
     grades = [
         combine(assignment, each, results[each.student], marks[each.student])
         for each in submissions
     ]
-    warnings += _write(assignment, grades, folder)
+    warnings += folder.write(_contents(assignment, grades))
     _report(grades, warnings, out)
 
 
-def _marks_warnings(marks_file: MarksFile) -> list[str]:
-    path, warnings = marks_file.path, []
-    if rows := marks_file.unused_rows():
-        warnings.append(
-            f"{path} has marks that match no graded submission. They stay there, unused, "
-            f"in these rows: {', '.join(map(str, rows))}"
-        )
-    for suffix in (".xlsx", ".xls", ".ods", ".numbers"):
-        if path.with_suffix(suffix).exists():
-            warnings.append(f"{path.with_suffix(suffix)} is not read: save its marks as {path}")
-    return warnings
-
-
-def _try_out(assignment: Assignment, timeout: float, folder: ResultsFolder) -> list[str]:
+def _try_out(assignment: Assignment, runner: Runner) -> list[str]:
     """A broken test or installation would give the whole class 0, and an empty test full marks."""
     slots = assignment.slots
     layouts = {
@@ -66,7 +53,7 @@ def _try_out(assignment: Assignment, timeout: float, folder: ResultsFolder) -> l
         ],
         "the starting point": [Placed(slot.released, slot) for slot in slots],
     }
-    results = run_all(layouts, assignment, timeout, folder)
+    results = runner.run_all(layouts, "trying the master and the starting point")
     solved, blank = results["the master"], results["the starting point"]
     if failed := [
         slot.name for slot in assignment.checks if solved.scores[slot.name] < slot.points
@@ -84,29 +71,16 @@ def _try_out(assignment: Assignment, timeout: float, folder: ResultsFolder) -> l
     ]
 
 
-def _write(assignment: Assignment, grades: list[Grade], folder: ResultsFolder) -> list[str]:
-    warnings = []
-
-    def write(path: Path, data: bytes) -> None:
-        if kept := folder.write(path, data):
-            warnings.append(
-                f"{path} had been edited, and that version is now {kept}. "
-                "Marks and comments count only if they are in marks.csv"
-            )
-
-    try:
-        write(folder.path / "grades.csv", grades_csv(assignment, grades).encode("utf-8"))
-        for grade in grades:
-            page = feedback_page(assignment, grade).encode("utf-8")
-            write(folder.feedback / f"{grade.submission.student}.html", page)
-        write(folder.path / "gradebook.db", gradebook_file(assignment, grades))
-        if absent := folder.note_students([grade.submission.student for grade in grades]):
-            warnings.append(
-                f"graded last time, but now absent and not in grades.csv: {', '.join(absent)}"
-            )
-    finally:
-        folder.save_state()
-    return warnings
+def _contents(assignment: Assignment, grades: list[Grade]) -> dict[str, bytes]:
+    pages = {
+        f"feedback/{grade.submission.student}.html": feedback_page(assignment, grade).encode()
+        for grade in grades
+    }
+    return {
+        "grades.csv": grades_csv(assignment, grades).encode(),
+        "gradebook.db": gradebook_file(assignment, grades),
+        **pages,
+    }
 
 
 def _report(grades: list[Grade], warnings: list[str], out: Path) -> None:
@@ -125,7 +99,7 @@ def _report(grades: list[Grade], warnings: list[str], out: Path) -> None:
     for line in lines:
         print(_printable(line, sys.stdout.encoding))
     for warning in warnings:
-        print(f"ermlib: warning: {warning}", file=sys.stderr)
+        print(_printable(f"ermlib: warning: {warning}", sys.stderr.encoding), file=sys.stderr)
 
 
 def _printable(line: str, encoding: str) -> str:

@@ -29,6 +29,8 @@ def feedback_page(assignment: Assignment, grade: Grade) -> str:
                 "exercise": exercises.get(slot) if slot else None,
             }
         )
+    while blocks and not any(blocks[-1][part] for part in ("cell", "exercise")):
+        blocks.pop()  # such as the heading "Handing in", with nothing under it
     return _template().render(assignment=assignment, grade=grade, blocks=blocks)
 
 

@@ -3,6 +3,7 @@
 import os
 import sysconfig
 import tempfile
+import warnings
 from pathlib import Path
 from unittest.mock import patch
 
@@ -16,7 +17,9 @@ def gradebook_file(assignment: Assignment, grades: list[Grade]) -> bytes:
     """Those with no score are left out, since nbgrader would give them 0."""
     # A new gradebook runs `alembic`, which is off the path unless the environment is activated.
     search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    with tempfile.TemporaryDirectory(prefix="ermlib-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="ermlib-") as scratch, warnings.catch_warnings():
+        # nbgrader links a submission to its student before it saves either, and does save both.
+        warnings.filterwarnings("ignore", "Object of type .* not in session")
         path = Path(scratch) / "gradebook.db"
         with patch.dict(os.environ, PATH=search_path), Gradebook(f"sqlite:///{path}") as book:
             _add_assignment(book, assignment)

@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-from ermlib.course.errors import CommandError
-from ermlib.course.grade.assignment import Assignment, Role, Slot
+from ermlib.course.grade.assignment import FIRST_COLUMNS, LAST_COLUMNS, Assignment, Role, Slot
 from ermlib.course.grade.marking import Result
 from ermlib.course.grade.marks import Mark
 from ermlib.course.grade.sheets import to_csv
 from ermlib.course.grade.submission import Submission
 
-FIRST_COLUMNS = ("student", "status", "score", "max_score")
-LAST_COLUMNS = ("student_id", "notes")
 AWAITING = "awaiting"
 
 
@@ -64,13 +61,6 @@ def combine(
     return Grade(submission, result, exercises, notes)
 
 
-def header(assignment: Assignment) -> list[str]:
-    names = [slot.name for slot in assignment.exercises]
-    for name in set(names) & {*FIRST_COLUMNS, *LAST_COLUMNS}:
-        raise CommandError(f"grades.csv has its own column '{name}': rename that exercise")
-    return [*FIRST_COLUMNS, *names, *LAST_COLUMNS]
-
-
 def grades_csv(assignment: Assignment, grades: list[Grade]) -> str:
     rows: list[list[str | float | None]] = []
     for grade in grades:
@@ -86,4 +76,5 @@ def grades_csv(assignment: Assignment, grades: list[Grade]) -> str:
                 ". ".join(grade.notes),
             ]
         )
-    return to_csv([header(assignment), *rows])
+    names = [slot.name for slot in assignment.exercises]
+    return to_csv([[*FIRST_COLUMNS, *names, *LAST_COLUMNS], *rows])

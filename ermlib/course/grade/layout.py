@@ -1,9 +1,10 @@
 """Fit a student's cells, which may be added, moved, edited or deleted, to the master's slots."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, takewhile
 from typing import NamedTuple
 
-from ermlib.course.grade.assignment import Assignment, Role, Slot
+from ermlib.course.grade.assignment import GRADED, RESTORED, Assignment, Role, Slot
 from ermlib.course.grade.cells import Cell
 
 
@@ -11,8 +12,13 @@ class Placed(NamedTuple):
     cell: Cell
     slot: Slot | None  # None for a cell that the student added
 
+    @property
+    def role(self) -> Role | None:
+        return self.slot.role if self.slot else None
+
 
 Layout = list[Placed]
+DELETED = Cell("raw", "")
 
 
 def match(cells: Sequence[Cell], assignment: Assignment) -> Layout:
@@ -38,7 +44,7 @@ def match(cells: Sequence[Cell], assignment: Assignment) -> Layout:
 def restore(matched: Layout, assignment: Assignment) -> Layout:
     """The student's order, with every locked cell as released and the deleted cells put back."""
     layout = [
-        Placed(slot.released if slot and slot.role in (Role.LOCKED, Role.CHECK) else cell, slot)
+        Placed(slot.released if slot and slot.role in RESTORED else cell, slot)
         for cell, slot in matched
     ]
     at = 0
@@ -52,7 +58,7 @@ def restore(matched: Layout, assignment: Assignment) -> Layout:
             at += 1
         # A stub put back could replace a function that the student wrote elsewhere.
         lost_work = slot.role in (Role.ANSWER, Role.WRITTEN)
-        layout.insert(at, Placed(Cell("raw", "") if lost_work else slot.released, slot))
+        layout.insert(at, Placed(DELETED if lost_work else slot.released, slot))
         at += 1
     return layout
 
@@ -71,7 +77,7 @@ def in_master_order(layout: Layout, assignment: Assignment) -> Layout:
 def repairs(matched: Layout, assignment: Assignment) -> list[str]:
     """Notes on the locked cells that `restore` changes."""
     found = {slot: cell for cell, slot in matched if slot}
-    locked = [slot for slot in assignment.slots if slot.role in (Role.LOCKED, Role.CHECK)]
+    locked = [slot for slot in assignment.slots if slot.role in RESTORED]
     code = [slot for slot in locked if slot.released.kind == "code"]
     missing = [slot.name for slot in code if slot not in found]
     changed = [
@@ -90,7 +96,7 @@ def repairs(matched: Layout, assignment: Assignment) -> list[str]:
 def written_answer(layout: Layout, slot: Slot) -> list[Cell] | None:
     """The cells that hold the answer: none if it is blank, and None if a person must look for it.
 
-    Students often leave the answer cell as it is and write next to it, or under the question.
+    Students often leave the answer cell as it is and write next to it, or somewhere else.
     """
     at = [placed.slot for placed in layout].index(slot)
     start, stop = at, at + 1
@@ -98,10 +104,18 @@ def written_answer(layout: Layout, slot: Slot) -> list[Cell] | None:
         start -= 1
     while stop < len(layout) and layout[stop].slot is None:
         stop += 1
-    nearby = [cell for cell, _ in layout[start:stop] if cell.source.strip()]
-    if written := [cell for cell in nearby if not cell.says(slot.released.source)]:
+    if written := [placed.cell for placed in layout[start:stop] if _is_own_work(placed)]:
         return written
-    question, its_slot = layout[max(start - 1, 0)]
-    if its_slot and its_slot.role is Role.OPEN and not question.says(its_slot.released.source):
-        return [question]
-    return [] if nearby and slot.role is Role.WRITTEN else None
+    # An experiment's code has no check, and earns its points with the answer that follows it.
+    experiment = takewhile(lambda placed: placed.role not in GRADED, reversed(layout[:at]))
+    stray_text = (p for p in layout if p.cell.kind != "code" and p.role is not Role.WRITTEN)
+    code = (placed for placed in experiment if placed.role in (Role.ANSWER, None))
+    deleted = layout[at].cell is DELETED
+    if slot.role is Role.TASK or deleted or any(map(_is_own_work, chain(code, stray_text))):
+        return None
+    return []
+
+
+def _is_own_work(placed: Placed) -> bool:
+    cell, slot = placed
+    return bool(cell.source.strip()) and not (slot and cell.says(slot.released.source))

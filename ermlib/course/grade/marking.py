@@ -9,12 +9,14 @@ from threading import Event
 from nbformat.v4 import new_code_cell, new_output
 from nbgrader.utils import determine_grade
 
+from ermlib.checks.verdicts import NotAttempted
 from ermlib.course.grade.assignment import Assignment, Role, Slot
 from ermlib.course.grade.kernel import START_SECONDS, Kernel, Run
 from ermlib.course.grade.layout import Layout, in_master_order
 from ermlib.course.grade.outputs import Outputs
 
 MAX_INCIDENTS = 10  # bounds the time that one submission can take
+NOT_ATTEMPTED = (NotAttempted.__name__, "NotImplementedError")
 # These may be the fault of the grader's machine, so the instructor is told of them.
 NOTED_EXCEPTIONS = {
     "FileNotFoundError": "needs a file that was not handed in",
@@ -101,7 +103,7 @@ class _Session:
         if last.incident:
             verdict = last.incident
         elif visible.exception:
-            verdict = "not passed"
+            verdict = "not attempted" if visible.exception in NOT_ATTEMPTED else "failed"
         elif last.exception:
             verdict = "passed the visible check, but failed a hidden test"
         else:

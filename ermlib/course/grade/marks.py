@@ -1,7 +1,8 @@
 """marks.csv, where a person types marks. The grader only ever adds rows at its end.
 
 A spreadsheet turns a name such as 007 into 7 and garbles accents, so a row is known by its key:
-one hash of the student and exercise, and one of the answer that was marked.
+one hash of the student and exercise, and one of the answer that was marked. Its first letter is
+the format's version: stored files depend on how a `k` key is made, so a new way needs a new letter.
 """
 
 import codecs
@@ -50,9 +51,19 @@ class MarksFile:
     def marks_of(self, submission: Submission) -> dict[str, Mark]:
         return {slot.name: self._mark(submission, slot) for slot in self._assignment.exercises}
 
-    def unused_rows(self) -> list[int]:
-        """The rows with a mark that `marks_of` has given to nobody."""
-        return [at for at, row in self._rows.items() if row["mark"] and at not in self._used]
+    def warnings(self) -> list[str]:
+        """About marks that `marks_of` has given to nobody."""
+        copies = (self.path.with_suffix(end) for end in (".xlsx", ".xls", ".ods", ".numbers"))
+        warnings = [
+            f"{copy} is not read: save it as {self.path}" for copy in copies if copy.exists()
+        ]
+        unused = [str(at) for at, row in self._rows.items() if row["mark"] and at not in self._used]
+        if unused:
+            warnings.append(
+                f"{self.path} has marks that match no graded submission. They stay there, unused, "
+                f"in these rows: {', '.join(unused)}"
+            )
+        return warnings
 
     def add_rows(self, submissions: list[Submission]) -> None:
         """Give a row to each written answer that has none yet."""
@@ -103,10 +114,10 @@ class MarksFile:
         return dict.fromkeys(COLUMNS, "") | dict(zip(self._columns, fields, strict=False))
 
     def _key(self, submission: Submission, slot: Slot) -> str:
-        cells = submission.answers.get(slot.name) or []
-        words = [word for cell in cells for word in (*cell.source.split(), *cell.images)]
+        cells = submission.answers.get(slot.name, [])
+        words = [word for cell in cells or [] for word in (*cell.source.split(), *cell.images)]
         whose = _hash(self._assignment.name, _canonical(submission.student), slot.name)
-        return f"k{whose}-{_hash(*words)[:8]}"
+        return f"k{whose}-{'elsewhere' if cells is None else _hash(*words)[:8]}"
 
     def _mark(self, submission: Submission, slot: Slot) -> Mark:
         if submission.refusal:
@@ -157,7 +168,7 @@ def _decode(data: bytes) -> tuple[str, str]:
 
 def _excerpt(answer: list[Cell] | None) -> str:
     if answer is None:
-        return "(look for the answer in the notebook)"
+        return "(nothing in the answer cell: look for work on the feedback page)"
     if not answer:
         return "(no answer: 0 unless you give a mark)"
     text = " ".join(word for cell in answer for word in cell.source.split())

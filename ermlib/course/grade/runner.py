@@ -1,49 +1,73 @@
-"""Run many notebooks side by side, with progress shown."""
+"""Run many notebooks side by side, with progress shown, and none twice without need."""
 
+import hashlib
+import json
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import asdict
+from importlib.metadata import distributions
+from pathlib import Path
 from threading import Event
 
 import joblib
 from tqdm import tqdm
 
+import ermlib
 from ermlib.course.grade.assignment import Assignment
-from ermlib.course.grade.folder import ResultsFolder
 from ermlib.course.grade.layout import Layout
 from ermlib.course.grade.marking import Result, mark
+from ermlib.course.grade.outputs import Outputs
 
-MAX_WORKERS = 8
-
-
-def worker_count() -> int:
-    return min(joblib.cpu_count(), MAX_WORKERS)
+WORKERS = min(joblib.cpu_count(), 8)
 
 
-def run_all(
-    layouts: dict[str, Layout], assignment: Assignment, timeout: float, folder: ResultsFolder
-) -> dict[str, Result]:
-    """Each notebook's result by its name. One that has run before, unchanged, is not run again."""
-    cancel = Event()
+class Runner:
+    """Results are kept in `cache`, so that entering marks does not run the class again."""
 
-    def run(layout: Layout) -> Result:
-        result = folder.earlier_result(layout, timeout)
-        if result is None:
-            result = mark(layout, assignment, timeout, cancel)
-            folder.keep_result(layout, timeout, result)
+    def __init__(self, assignment: Assignment, timeout: float, cache: Path) -> None:
+        self._assignment, self._timeout, self._cache = assignment, timeout, cache
+        master = [(s.role, s.name, s.points, s.master.source) for s in assignment.slots]
+        self._conditions = _digest([master, timeout, _software()])
+        cache.mkdir(exist_ok=True)
+
+    def run_all(self, layouts: dict[str, Layout], title: str) -> dict[str, Result]:
+        """Each notebook's result, by its name."""
+        results, cancel, on_terminal = {}, Event(), sys.stderr.isatty()
+        pool = ThreadPoolExecutor(WORKERS)  # threads will do: the kernels do the work
+        try:
+            names = {pool.submit(self._run, cells, cancel): name for name, cells in layouts.items()}
+            finished = as_completed(names)
+            for future in tqdm(finished, title, len(names), leave=False, disable=not on_terminal):
+                results[names[future]] = future.result()
+                if not on_terminal:
+                    print(f"{title}: {len(results)}/{len(names)}", file=sys.stderr)
+        finally:
+            cancel.set()
+            pool.shutdown(cancel_futures=True)
+        return results
+
+    def _run(self, layout: Layout, cancel: Event) -> Result:
+        slots = self._assignment.slots
+        cells = [(cell.kind, cell.source, slot and slots.index(slot)) for cell, slot in layout]
+        # Named by everything that a run depends on, so a stale one is never found.
+        path = self._cache / f"{_digest([self._conditions, cells])}.json"
+        with suppress(FileNotFoundError, ValueError):
+            saved = json.loads(path.read_bytes())
+            return Result(**saved | {"outputs": [Outputs(**item) for item in saved["outputs"]]})
+        result = mark(layout, self._assignment, self._timeout, cancel)
+        if not result.notes:  # or else the machine may be at fault, and it is worth another try
+            with suppress(OSError):
+                path.write_text(json.dumps(asdict(result)), encoding="ascii")
         return result
 
-    results = {}
-    pool = ThreadPoolExecutor(worker_count())  # threads will do: the kernels do the work
-    try:
-        names = {pool.submit(run, layout): name for name, layout in layouts.items()}
-        bar = sys.stderr.isatty()
-        for future in tqdm(
-            as_completed(names), total=len(names), unit="notebook", leave=False, disable=not bar
-        ):
-            results[names[future]] = future.result()
-            if not bar:
-                print(f"[{len(results)}/{len(names)}] {names[future]}", file=sys.stderr)
-    finally:
-        cancel.set()
-        pool.shutdown(cancel_futures=True)
-    return results
+
+def _software() -> list[str]:
+    """Includes ermlib's source, since a check can be mended without a new version number."""
+    packages = sorted(f"{package.name} {package.version}" for package in distributions())
+    sources = sorted(Path(ermlib.__file__).parent.rglob("*.py"))
+    return [sys.version, *packages, *(path.read_bytes().hex() for path in sources)]
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode("ascii")).hexdigest()[:32]

@@ -28,20 +28,22 @@ class Submission:
     answers: dict[str, list[Cell] | None] = field(default_factory=dict)
 
 
-def find_submissions(folder: Path, out: Path) -> tuple[dict[str, Path], list[Path]]:
-    """Each student's file, and what was passed over. A PDF counts, as an unreadable one."""
+def find_submissions(folder: Path, out: Path) -> tuple[dict[str, Path], dict[Path, str]]:
+    """Each student's file, and what was passed over and why. A PDF counts, as unreadable."""
     if not folder.is_dir():
         raise CommandError(f"{folder} is not a folder: unpack the submissions into one and name it")
     files: dict[str, Path] = {}
-    skipped = []
+    skipped = {}
     for path in sorted(folder.iterdir(), key=lambda path: (not _is_ipynb(path), path.name)):
         hidden = path.name.startswith("._" if _is_ipynb(path) else ".")
         if hidden or path.name.lower() in SYSTEM_FILES or out.resolve() == path.resolve():
             continue
         # An archive from another system can leave names that are not valid text.
         student = os.fsencode(path.stem).decode("utf-8", "backslashreplace")
-        if path.is_dir() or student in files:
-            skipped.append(path)
+        if path.is_dir():
+            skipped[path] = "which is a folder: move its notebook up beside the others"
+        elif student in files:
+            skipped[path] = f"because {files[student].name} stands for that student"
         else:
             files[student] = path
     if not any(map(_is_ipynb, files.values())):

@@ -1,0 +1,100 @@
+"""The course's own masters and released files: in step, free of secrets, and worth all and 0."""
+
+import html
+import json
+import re
+import shutil
+
+import pytest
+from homework.grading_support import grade, grades_in
+
+from ermlib.course.masters import DEFAULT_SOURCE, find_masters
+from ermlib.course.release import released_path, released_text
+
+MASTERS = find_masters(DEFAULT_SOURCE)
+SECRET_REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(.*?)END \1", re.DOTALL)
+
+
+@pytest.fixture(scope="module", params=MASTERS)
+def master(request):
+    return MASTERS[request.param]
+
+
+@pytest.fixture(scope="module")
+def out(master, tmp_path_factory):
+    """The results of handing in the master and the released file."""
+    folder = tmp_path_factory.mktemp(master.stem)
+    shutil.copy(master, folder / "master.ipynb")
+    shutil.copy(released_path(master), folder / "released.ipynb")
+    assert grade(DEFAULT_SOURCE, folder, folder / "out", name=master.stem) == 0
+    return folder / "out"
+
+
+def cells_of(path):
+    return json.loads(path.read_bytes())["cells"]
+
+
+def points_of(master, *, written):
+    marks = (cell["metadata"].get("nbgrader", {}) for cell in cells_of(master))
+    return {
+        m["grade_id"]: m["points"] for m in marks if m.get("grade") and m["solution"] == written
+    }
+
+
+def secret_lines(master, *regions):
+    """The lines that the master has only inside these regions."""
+    text = "\n".join("".join(cell["source"]) for cell in cells_of(master))
+    public = SECRET_REGION.sub("", text)
+    bodies = [body for region, body in SECRET_REGION.findall(text) if region in regions]
+    lines = {line.strip() for body in bodies for line in body.splitlines()}
+    secrets = {line for line in lines if len(line) > 12 and line not in public}
+    assert secrets
+    return secrets
+
+
+def page(out, student):
+    return html.unescape((out / "feedback" / f"{student}.html").read_text(encoding="utf-8"))
+
+
+def test_each_released_file_has_a_master():
+    released = (DEFAULT_SOURCE.parent / "release").glob("*/*.ipynb")
+    assert {path.stem for path in released if path.stem == path.parent.name} == set(MASTERS)
+
+
+def test_the_released_file_is_up_to_date(master):
+    is_current = released_path(master).read_text(encoding="utf-8") == released_text(master)
+    assert is_current, "run 'ermlib release'"
+
+
+def test_no_solution_rubric_or_hidden_test_is_released(master):
+    text = released_path(master).read_text(encoding="utf-8")
+    notebook = json.loads(text)
+    text = json.dumps(notebook)
+    secrets = secret_lines(master, "SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+    assert not [line for line in secrets if json.dumps(line)[1:-1] in text]
+    assert not [cell for cell in notebook["cells"] if cell.get("outputs")]
+    assert set(notebook["metadata"]) == {"ermlib", "kernelspec", "language_info"}
+
+
+def test_the_master_earns_all_its_automatic_points(master, out):
+    row = grades_in(out)["master"]
+    automatic, written = points_of(master, written=False), points_of(master, written=True)
+    assert row["status"] == "graded"
+    assert {name: float(row[name]) for name in automatic} == automatic
+    assert {row[name] for name in written} == {"awaiting"}
+    assert float(row["score"]) == sum(automatic.values())
+    assert float(row["max_score"]) == sum(automatic.values()) + sum(written.values())
+
+
+def test_the_released_file_earns_0_and_is_not_attempted(master, out):
+    row = grades_in(out)["released"]
+    assert (row["status"], row["score"]) == ("graded", "0")
+    assert {row[name] for name in points_of(master, written=True)} == {"0"}
+    for name, points in points_of(master, written=False).items():
+        assert f"{master.stem}.{name}: not attempted." in page(out, "released")
+        assert f"{name}: 0 / {points}</strong>, not attempted" in page(out, "released")
+
+
+def test_feedback_shows_no_hidden_test(master, out):
+    pages = page(out, "master") + page(out, "released")
+    assert not [line for line in secret_lines(master, "HIDDEN TESTS") if line in pages]

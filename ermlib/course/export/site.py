@@ -17,15 +17,15 @@ from ermlib.course.export.pages import TEMPLATES, lesson_body, manual_body
 from ermlib.course.masters import read_master
 from ermlib.course.release import _fingerprint
 
-# What TeX input with SVG output can load, and no more.
+# What the combined configuration can load on its way from TeX to HTML, and no more.
 _MATHJAX = (
     "LICENSE",
     "MathJax.js",
-    "extensions/*.js",
+    "config/TeX-AMS-MML_HTMLorMML-full.js",
     "extensions/TeX/**/*",
-    "jax/element/**/*",
-    "jax/input/TeX/*",
-    "jax/output/SVG/**/*",
+    "fonts/**/*",
+    "jax/element/mml/optable/*",
+    "jax/output/HTML-CSS/**/*",
 )
 
 

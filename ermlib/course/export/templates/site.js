@@ -1,9 +1,9 @@
-// MathJax reads this as it loads. SVG needs no web font, so it works from a file and prints well.
+// MathJax reads this as it loads. Its package has one output format and one font.
 window.MathJax = {
-  jax: ["input/TeX", "output/SVG"],
-  extensions: ["tex2jax.js", "AssistiveMML.js"],
-  TeX: { extensions: ["AMSmath.js", "AMSsymbols.js"] },
-  SVG: { font: "STIX-Web" },
+  config: ["TeX-AMS-MML_HTMLorMML-full.js"],
+  "HTML-CSS": { availableFonts: [], preferredFont: null, webFont: "STIX-Web", imageFont: null },
+  MMLorHTML: { prefer: "HTML" },
+  "fast-preview": { disabled: true },
   tex2jax: {
     inlineMath: [["\\(", "\\)"], ["$", "$"]],
     ignoreClass: "no-math",
@@ -12,6 +12,12 @@ window.MathJax = {
   },
   messageStyle: "none",
   showMathMenu: false,
+  AuthorInit() {
+    // MathJax wrongly believes that Firefox cannot load a font from a file in another folder.
+    MathJax.Hub.Register.StartupHook("End Config", () => {
+      MathJax.OutputJax["HTML-CSS"].allowWebFonts = "otf";
+    });
+  },
 };
 
 // Paper cannot be unfolded, so a handout shows the answers.

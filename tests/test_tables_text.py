@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ermlib.locations import COURSE_ROOT
 from ermlib.tables import files, read_table, rows
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -136,6 +137,8 @@ def test_ways_to_write_a_number(read, cells, values):
         ["TRUE", "FALSE"],
         ["A1", "B2", "3"],
         ["1_000", "2_000"],
+        ["3rd", "3rd", "3rd", "1st"],
+        ["5 kg", "6 kg", "700 g"],
     ],
 )
 def test_text_stays_as_written(read, cells):
@@ -173,8 +176,7 @@ def test_stray_word_is_reported_with_its_row(read, word):
 def test_units(read):
     with pytest.warns(UserWarning, match="without its unit 'm²'"):
         assert read(column("88 m²", "7m²"))[0]["x"].tolist() == [88, 7]
-    with pytest.warns(UserWarning, match="mixes units"):
-        assert read(column("$1", "€2", "£3"))[0]["x"].tolist() == ["$1", "€2", "£3"]
+    assert read(column("$1", "€2", "£3"))[0]["x"].tolist() == ["$1", "€2", "£3"]
 
 
 def test_columns_that_disagree_on_the_mark(read):
@@ -191,6 +193,8 @@ def test_columns_that_disagree_on_the_mark(read):
         (CLEAN + "\nSource: our survey\n", 6),
         (CLEAN.replace("price\n", "price\n,m²,EUR\n"), 2),
         (CLEAN.replace("price\n", "price\n,,$\n"), 2),
+        (CLEAN.replace("price\n", "price\n,-,EUR\n"), 2),
+        (CLEAN.replace("price\n", "price\n,-,\n"), 2),
         (CLEAN.replace("Zürich", "town,area,price\nZürich"), 3),
     ],
 )
@@ -199,7 +203,7 @@ def test_rows_that_are_not_examples_are_left_out_aloud(read, text, row):
         assert_clean(*read(text))
 
 
-@pytest.mark.parametrize("last", ["Total,3", "e,10", "Mean,9"])
+@pytest.mark.parametrize("last", ["North total,3", "e,10", ",10"])
 def test_doubtful_totals_stay_and_are_reported(read, last):
     with pytest.warns(UserWarning, match="row 6 may hold totals"):
         assert len(read(f"firm,price\na,1\nb,2\nc,3\nd,4\n{last}\n")[1]) == 5
@@ -229,16 +233,15 @@ def test_empty_and_repeated_names(read):
 
 
 def test_no_header(read):
-    U, y = read("1 2.5   3\n 4 5 6\n", "column 3", header=False)
+    U, y = read("1 2.5   3\n 4 5 6\n", "column 3", header=False, sep=" ")
     assert U.to_numpy().tolist() == [[1, 2.5], [4, 5]]
     assert y.tolist() == [3, 6]
 
 
-@pytest.mark.parametrize("sep", [",", " "])
-def test_numpy_savetxt(read, sep):
+def test_numpy_savetxt(read):
     stream = io.StringIO()
-    np.savetxt(stream, [[1, 2], [3, 4]], delimiter=sep, header=f"price{sep}x")
-    assert read(stream.getvalue())[1].tolist() == [1, 3]
+    np.savetxt(stream, [[1, 2], [3, 4]], header="price x")
+    assert read(stream.getvalue(), sep=" ")[1].tolist() == [1, 3]
 
 
 def test_separators_inside_text_do_not_mislead(read):
@@ -260,6 +263,7 @@ def test_separators_inside_text_do_not_mislead(read):
         ('x,price\n"a,1\nb,2\n"c",3\n', {}, "quotation mark.* row 2"),
         ('x,price\na,"1', {}, "quotation mark.* row 2"),
         ("price\n1\n2\n", {}, "only column"),
+        ("x price\n1 2\n", {}, "no column 'price'.*sep="),
         ("x,price\n", {}, "no rows"),
         ("", {}, "empty"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), {}, r"old \.xls"),
@@ -283,6 +287,13 @@ def test_refusal_names_the_cause(read, content, options, message):
 def test_ditto_marks_do_not_swallow_a_row_silently(read):
     with pytest.warns(UserWarning, match="row 4, quotation marks"):
         read('x,price\na,1\nb,1\n",2\n",3\n')
+
+
+def test_the_sample_file_agrees_with_pandas_told_its_format():
+    path = COURSE_ROOT / "data" / "flats.csv"
+    told = pd.read_csv(path, skiprows=2, sep=";", decimal=",", thousands=".").dropna(how="all")
+    U, y = read_table(path, "rent")
+    pd.testing.assert_frame_equal(U.join(y), told.set_axis(U.index), check_dtype=False)
 
 
 def test_bad_paths(tmp_path):

@@ -100,7 +100,7 @@ def test_formula_that_gives_empty_text_is_a_gap(save):
 
 @pytest.mark.parametrize("edit", [None, (NO_RESULT, b"<v>0</v>")])
 def test_formula_never_worked_out_is_reported(save, edit):
-    with pytest.warns(UserWarning, match="formulas in B3"):
+    with pytest.warns(UserWarning, match="formulas in 'B3'"):
         read_table(save(edit, data=FORMULAS), "price")
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ermlib.tables.columns import typed_columns
 from ermlib.tables.delimited import delimited_rows
-from ermlib.tables.extras import without_extras
+from ermlib.tables.extras import report_possible_totals, without_extras
 from ermlib.tables.files import decode, is_workbook, locate
 from ermlib.tables.layout import check_lengths, column_names, find_target, split_at_header
 from ermlib.tables.numerals import allowed_styles
@@ -83,6 +83,7 @@ def read_table(
             )
         index = pd.Index(list(body), name="row")
         table = typed_columns(columns, index, names[position], styles, sep, notes)
+        report_possible_totals(body, table[names[position]], notes)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None
     for note in notes:

@@ -39,10 +39,6 @@ def _find_separator(lines: list[str], target: str) -> str:
         return bool(named & split.keys()), numbers, len(split)
 
     best = max(SEPARATORS, key=merit)
-    if not any(merit(best)[:2]):
-        samples[" "] = _sample(lines, " ")
-        if merit(" ")[1]:
-            return " "
     return best if merit(best)[2] else ","
 
 
@@ -51,14 +47,15 @@ def _sample(lines: list[str], sep: str) -> Rows:
     rows = {}
     for number, line in islice(((n, x) for n, x in enumerate(lines) if x.strip()), HEAD_ROWS):
         with suppress(csv.Error):
-            fields = next(csv.reader([line.strip(" \n")], delimiter=sep, skipinitialspace=True))
+            fields = next(csv.reader([line], delimiter=sep, skipinitialspace=True))
             rows[number] = [tidy(field) for field in fields]
     return rows
 
 
 def _split(lines: list[str], sep: str, notes: list[str]) -> Rows:
     if sep == " ":
-        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+        # numpy.savetxt puts a # before the names.
+        lines = [line.removeprefix("#").replace("\t", " ").strip() + "\n" for line in lines]
     lines.append("\n")  # so that a quote left open on the last line also spans two
     reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
     rows, joined, number, start = {}, [], 0, 0

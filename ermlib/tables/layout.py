@@ -5,8 +5,9 @@ import re
 import unicodedata
 from collections import Counter
 
+from ermlib.arrays import listed
 from ermlib.tables.numerals import is_number, is_word
-from ermlib.tables.rows import Rows, cell_at, filled, head, listing, name_rows
+from ermlib.tables.rows import Rows, cell_at, filled, head, name_rows
 
 
 def name_key(name: str) -> str:
@@ -21,7 +22,7 @@ def rows_naming(rows: Rows, target: str) -> dict[int, int]:
     found: dict[int, int] = {}
     for number, cells in head(rows).items():
         for position, cell in enumerate(cells):
-            if name_key(cell.lstrip("#")) in keys or name_key(cell) in keys:
+            if name_key(cell) in keys:
                 found.setdefault(number, position)
     return found
 
@@ -73,15 +74,7 @@ def split_at_header(
     start = header or _find_header(rows, target)
     if start not in rows:
         raise ValueError(f"row {header} is empty, so header={header} is wrong. Rows count from 1.")
-    heading = list(rows[start])
-    if (
-        heading[0] == "#"
-        and heading[1:]
-        and all(len(rows[n]) == len(heading) - 1 for n in rows if n > start)
-    ):
-        del heading[0]  # numpy.savetxt puts a # before the names
-    elif name_key(heading[0].lstrip("#")) == name_key(target):
-        heading[0] = heading[0].lstrip("# ")
+    heading = rows[start]
     above = {number: cells for number, cells in rows.items() if number < start}
     like_data = [
         number
@@ -106,7 +99,7 @@ def column_names(heading: list[str], width: int, notes: list[str]) -> list[str]:
         names = [next(labels) if other == name else other for other in names]
     if repeated:
         notes.append(
-            f"several columns share a name ({listing(map(repr, repeated))}), "
+            f"several columns share a name ({listed(repeated)}), "
             f"so they were numbered, as in '{repeated[0]} (1)'."
         )
     return names
@@ -124,14 +117,14 @@ def find_target(names: list[str], target: str) -> int:
     if matches:
         raise ValueError(
             f"several columns are called {target!r}. Give target= one of "
-            f"{listing(map(repr, matches))}, which are in order from the left."
+            f"{listed(matches)}, which are in order from the left."
         )
     by_key = {name_key(name): name for name in names}
     close = difflib.get_close_matches(key, by_key, n=1)
     raise ValueError(
         f"there is no column {target!r}. "
         + (f"Did you mean {by_key[close[0]]!r}? " if close else "")
-        + f"The columns are {listing(map(repr, names), 60)}. If those are not the names, give "
+        + f"The columns are {listed(names, 60)}. If those are not the names, give "
         "header= (the number of their row, or False if there is none), sep= or encoding=."
     )
 

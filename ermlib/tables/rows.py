@@ -1,8 +1,9 @@
 """The form that every kind of file is brought to: numbered rows of text."""
 
 import unicodedata
-from collections.abc import Iterable
 from itertools import islice
+
+from ermlib.arrays import listed
 
 # Row number, as a spreadsheet shows it -> its cells, stripped. Empty rows are absent.
 Rows = dict[int, list[str]]
@@ -44,14 +45,8 @@ def check_cell_count(count: int) -> None:
         )
 
 
-def listing(items: Iterable[object], limit: int = 5) -> str:
-    shown = [str(item) for item in items]
-    rest = f" and {len(shown) - limit} more" if len(shown) > limit else ""
-    return ", ".join(shown[:limit]) + rest
-
-
 def name_rows(numbers: list[int]) -> str:
-    return f"row{'s' if len(numbers) > 1 else ''} {listing(numbers)}"
+    return f"row{'s' if len(numbers) > 1 else ''} {listed(numbers)}"
 
 
 def quote(text: str) -> str:

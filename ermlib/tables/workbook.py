@@ -11,8 +11,9 @@ from typing import Any
 
 import openpyxl
 
+from ermlib.arrays import listed
 from ermlib.tables.layout import likely_header, name_key, numbers_below, rows_naming
-from ermlib.tables.rows import HEAD_ROWS, Rows, StoredNumber, check_cell_count, listing, tidy
+from ermlib.tables.rows import HEAD_ROWS, Rows, StoredNumber, check_cell_count, tidy
 
 MAX_UNPACKED_BYTES = 500_000_000
 
@@ -45,9 +46,9 @@ def _saved_values(data: bytes, target: str, sheet: str | None, notes: list[str])
         if not unsaved and all(rows.get(n, [])[i : i + 1] == ["0"] for n, i in formulas):
             unsaved = formulas
         if unsaved:
-            cells = (f"{openpyxl.utils.get_column_letter(i + 1)}{n}" for n, i in sorted(unsaved))
+            cells = [f"{openpyxl.utils.get_column_letter(i + 1)}{n}" for n, i in sorted(unsaved)]
             notes.append(
-                f"the formulas in {listing(cells)} seem never to have been worked out: their saved "
+                f"the formulas in {listed(cells)} seem never to have been worked out: their saved "
                 "results are empty or 0. Open the workbook in a spreadsheet program and save it."
             )
     return rows
@@ -77,9 +78,7 @@ def _choose_sheet(data: bytes, book: Any, target: str, sheet: str | None) -> str
         for title in titles:
             if name_key(title) == name_key(str(sheet)):
                 return title
-        raise ValueError(
-            f"there is no sheet {sheet!r}. Give sheet= one of {listing(map(repr, titles), 30)}."
-        )
+        raise ValueError(f"there is no sheet {sheet!r}. Give sheet= one of {listed(titles, 30)}.")
     if len(titles) == 1:
         return titles[0]
     pages = _with_results(data).worksheets
@@ -90,14 +89,13 @@ def _choose_sheet(data: bytes, book: Any, target: str, sheet: str | None) -> str
     found = [title for title in found if book[title].sheet_state == "visible"] or found
     if len(found) > 1:
         raise ValueError(
-            f"the sheets {listing(map(repr, found), 30)} each have a column {target!r}. "
+            f"the sheets {listed(found, 30)} each have a column {target!r}. "
             f"Choose one, as in sheet={found[0]!r}."
         )
     used = {title: rows for title, rows in heads.items() if rows}
     if not found and len(used) != 1:
         contents = "".join(
-            f" Sheet {title!r} has {listing(map(repr, filter(None, r[likely_header(r)])), 30)}."
-            for title, r in used.items()
+            f" Sheet {title!r} has {listed(r[likely_header(r)], 30)}." for title, r in used.items()
         )
         raise ValueError(f"no sheet has a column {target!r}.{contents} Check target=, or sheet=.")
     return (found or list(used))[0]

@@ -28,6 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
             content = (COURSE_ROOT / name).read_bytes()
             if destination.holds(name, content):
                 counts["up to date"] += 1
+                destination.write(name, content)  # only puts it on record
             elif destination.may_write(name):
                 counts["updated" if (folder / name).exists() else "added"] += 1
                 destination.write(name, content)

@@ -47,7 +47,8 @@ class Destination:
         return all(parent.is_dir() or not parent.exists() for parent in path.parents)
 
     def write(self, name: str, content: bytes) -> None:
-        _write_whole(self.folder / name, content)
+        if not self.holds(name, content):
+            _write_whole(self.folder / name, content)
         self._digests[name] = _digest(content)
 
     def remove_all_but(self, names: set[str]) -> None:

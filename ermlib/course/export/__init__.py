@@ -37,8 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
             f"{others}: move that away, or export to a new folder"
         )
     with destination:
-        for name in changed:
-            destination.write(name, site.files[name])
+        for name, content in site.files.items():
+            destination.write(name, content)
         destination.remove_all_but(set(site.files))
     for warning in site.warnings:
         print(f"ermlib: warning: {warning}", file=sys.stderr)

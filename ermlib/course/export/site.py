@@ -112,6 +112,10 @@ class Site:
         attribute = "href" if tag.name == "a" else "src"
         address = str(tag[attribute])
         url = urlsplit(address)
+        if url.netloc and tag.name == "img":
+            self.warnings.append(f"{source} shows {address}, which is now a link: it is on the web")
+            tag.string = str(tag.get("alt") or address)
+            tag.name, tag.attrs = "a", {"href": address}
         if url.scheme or url.netloc or not url.path:
             return
         target = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(url.path)))

@@ -119,7 +119,7 @@ def bias_and_variance(trial: Trial) -> None:
         result = trial.call(X=X, f=f, sigma=sigma, X_new=X_new, f_new=f_new)
         bias, variance = trial.parts(result, "bias", "variance")
         bias = trial.array(bias, f_new.shape, "bias")
-        if np.shape(variance) == 2 * f_new.shape:
+        if getattr(variance, "shape", None) == 2 * f_new.shape:
             trial.reject(
                 "variance should hold one number for each new row.",
                 {"this is a whole covariance matrix. The variances are its diagonal.": True},

@@ -30,7 +30,7 @@ def worst_nudge(trial: Trial) -> None:
     cases += [(trial.rng.normal(size=d).round(2), 0.1 * d) for d in (4, 11)]
     for theta, size in cases:
         result = trial.call(theta=theta, size=size)
-        if np.size(result) == len(theta) - 1:
+        if getattr(result, "shape", None) == theta[1:].shape:
             trial.reject(
                 f"The nudge should have {len(theta)} entries, like x.",
                 {"the constant feature's entry, a zero, is missing from the front.": True},
@@ -141,7 +141,8 @@ def _spends(X: np.ndarray, y: np.ndarray, lam: float, budget: float, first: int 
 
 def lambda_for_budget(trial: Trial) -> None:
     """Ridge at that λ spends the budget exactly, or λ is 0 and the budget is not needed."""
-    X, y = with_constant([[0, 1], [1, 0], [2, 2], [5, 1]]), np.array([1.0, 9, 8, 22])
+    # y has mean 0, so a search that counts theta[0] still ends, and can be told from its result.
+    X, y = with_constant([[0, 1], [1, 0], [2, 2], [5, 1]]), np.array([-9.0, -1, -2, 12])
     cases = [(X, y, 3.0), (X, y, 0.5), (X, y, 100.0)]
     for n, d, share in ((20, 4, 0.98), (50, 8, 0.5), (30, 3, 1e-5), (15, 5, 1.01)):
         X, y = regression(trial.rng, n, d)

@@ -1,5 +1,6 @@
 """Checks for homework 4: λ search and cross-validation."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -150,7 +151,7 @@ def prepare_fold(trial: Trial) -> None:
     """Training columns come out standard, and one straight line maps every raw value."""
     gap = np.nan
     cases = [(np.array([[1.0, 10], [2, 40], [6, 10], [7, 20]]), np.array([[9.0, 30], [3, 80]]))]
-    cases.append((np.array([[1.0], [gap], [2], [9]]), np.array([[gap], [10], [20]])))
+    cases.append((np.array([[1.0], [gap], [2], [9], [gap]]), np.array([[gap], [10], [20]])))
     for n, rows, p in ((12, 1, 3), (40, 15, 5)):
         U = trial.rng.gamma(2, 10.0 ** np.arange(-1, p - 1), (n + rows, p))
         U[3:][trial.rng.random((n + rows - 3, p)) < 0.2] = gap
@@ -188,7 +189,7 @@ def _require_training_scale(trial: Trial, u: np.ndarray, x: np.ndarray, n: int, 
             f"{x[:n].std():.4g}, not 0 and 1.",
             {
                 "scaled with the validation rows included. That leaks them into training.": (
-                    _is_standard(x)
+                    close(x.mean(), 0) or close(x.std(), 1)
                 ),
                 "the standard deviation divides by n - 1. We divide by n.": _is_standard(x[:n], 1),
                 "the scale was measured before the gaps were filled.": _is_standard(
@@ -223,14 +224,16 @@ def _require_training_scale(trial: Trial, u: np.ndarray, x: np.ndarray, n: int, 
         )
 
 
-def _refitted(X: np.ndarray, y: np.ndarray, lam: float, free_constant: bool = True) -> np.ndarray:
-    """Leave-one-out by its definition: n fits."""
-    predictions = []
-    for i in range(len(y)):
+def _first_wrong_row(
+    X: np.ndarray, y: np.ndarray, lam: float, predictions: np.ndarray, free_constant: bool = True
+) -> str | None:
+    """What is wrong with the first prediction that a fit without its row does not confirm."""
+    for i, prediction in enumerate(predictions):
         others = np.arange(len(y)) != i
-        theta = ridge_regression(X[others], y[others], lam, constant_feature=free_constant)
-        predictions.append(X[i] @ theta)
-    return np.array(predictions)
+        fit = X[i] @ ridge_regression(X[others], y[others], lam, constant_feature=free_constant)
+        if not close(prediction, fit):
+            return f"Ridge without row {i} predicts {show(fit)} for it, not {show(prediction)}."
+    return None
 
 
 def leave_one_out(trial: Trial) -> None:
@@ -240,28 +243,24 @@ def leave_one_out(trial: Trial) -> None:
         cases.append((*regression(trial.rng, n, d), lam))
     for X, y, lam in cases:
         n, predictions = len(y), trial.array(trial.call(X=X, y=y, lam=lam), y.shape)
-        refitted = _refitted(X, y, lam)
-        if not close(predictions, refitted):
-            i = np.argmax(np.abs(predictions - refitted))
+        fault = partial(_first_wrong_row, X, y)
+        if problem := fault(lam, predictions):
             fits = [
                 X @ ridge_regression(X, y, lam * rows / n, constant_feature=True)
                 for rows in (n, n - 1)
             ]
             trial.reject(
-                f"Ridge without row {i} predicts {show(refitted[i])} for that row, not "
-                f"{show(predictions[i])}.",
+                problem,
                 {
-                    "nλ stands where (n - 1)λ belongs. Each fit has only n - 1 rows.": close(
-                        predictions, _refitted(X, y, lam * n / (n - 1))
+                    "nλ stands where (n - 1)λ belongs. Each fit has only n - 1 rows.": not fault(
+                        lam * n / (n - 1), predictions
                     ),
-                    "λ stands where (n - 1)λ belongs.": close(
-                        predictions, _refitted(X, y, lam / (n - 1))
+                    "λ stands where (n - 1)λ belongs.": not fault(lam / (n - 1), predictions),
+                    CONSTANT_PENALIZED: not fault(lam, predictions, free_constant=False),
+                    "these are the residuals. Return the predictions.": not (
+                        fault(lam, y + predictions) and fault(lam, y - predictions)
                     ),
-                    CONSTANT_PENALIZED: close(predictions, _refitted(X, y, lam, False)),
-                    "these are the residuals. Return the predictions.": close(
-                        np.abs(predictions), np.abs(refitted - y)
-                    ),
-                    "the residual has the wrong sign.": close(predictions, 2 * y - refitted),
+                    "the residual has the wrong sign.": not fault(lam, 2 * y - predictions),
                     "each row is predicted by a fit that has seen it.": any(
                         close(predictions, fit) for fit in fits
                     ),

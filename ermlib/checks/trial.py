@@ -4,7 +4,6 @@ import copy
 import inspect
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
@@ -46,8 +45,6 @@ class Trial:
         copies = copy.deepcopy(arguments)
         try:
             self._result = self.answer(*copies.values())
-            if isinstance(self._result, Iterator):  # its body runs only now
-                self._result = list(islice(self._result, 10_000))
         except NotImplementedError as error:
             raise self._not_attempted(error) from None
         except (Exception, SystemExit) as error:
@@ -57,6 +54,9 @@ class Trial:
                 self.reject(f"After the call, {name} is no longer what it was.", {IN_PLACE: True})
         if self._result is None:
             self.reject("Your function returned None.", {"there is no return statement.": True})
+        if isinstance(self._result, Iterator):
+            self._result = None  # it would show as a memory address
+            self.reject("Your function returned a generator or iterator. Make it a list(...).")
         return self._result
 
     def array(self, value: Any, shape: tuple[int, ...], name: str = "The result") -> np.ndarray:
@@ -66,7 +66,7 @@ class Trial:
             if numbers.dtype.kind not in "iufO":
                 raise TypeError
             numbers = numbers.astype(float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             self.reject(f"{name} should be {_describe(shape)}, made of real numbers.")
         if numbers.shape != shape:
             self._reject_shape(numbers.shape, shape, name)
@@ -134,6 +134,8 @@ class Trial:
                 "a name is misspelled, or the cell that defines it has not been run.": (
                     isinstance(error, NameError)
                 ),
+                "`if`, `and`, `or`, max or min is given a whole array. np.where, np.maximum and "
+                "np.minimum work entry by entry.": "truth value of an array" in str(error),
                 "two shapes do not fit together. Print the shapes in that line.": (
                     "broadcast" in str(error) or "matmul" in str(error)
                 ),

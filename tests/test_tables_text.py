@@ -164,6 +164,12 @@ def test_a_point_between_commas_is_decimal(read):
     assert read("x,price\n1,1.234\n", thousands=".")[1].tolist() == [1234]
 
 
+def test_another_column_overrules_that_only_aloud(read):
+    with pytest.warns(UserWarning, match="points in column 'price'.*'x' has decimal commas"):
+        assert read('x,price\n"1,5",1.234\n')[1].tolist() == [1234]
+    assert read('x,price\n"1,5",1.234\n', decimal=",")[1].tolist() == [1234]
+
+
 @pytest.mark.parametrize(
     "word", ["twelve", "about 3", "#DIV/0!", "3k", "3%", "10²", "1.2.3", "3.5"]
 )

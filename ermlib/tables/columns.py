@@ -52,6 +52,11 @@ def typed_columns(
         if name not in shown and any(_marked(cells)):
             if len(examples) == 1:  # the other columns settle it
                 numeric[name] = _numbers(cells, *examples) or numeric[name]
+                if sep == "," and styles[1] in examples and any("." in cell for cell in cells):
+                    notes.append(
+                        f"points in column {name!r} were read as separating thousands, since "
+                        f"column {examples[styles[1]]!r} has decimal commas. If not, give decimal=."
+                    )
             else:
                 _refuse_two_readings(name, cells, index, styles, sep)
         typed[name] = _series(name, numeric[name], index, notes)

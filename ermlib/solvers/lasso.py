@@ -1,21 +1,65 @@
-"""Square loss with the ℓ1 regularizer, by least angle regression."""
+"""Square loss with the ℓ1 regularizer, by scikit-learn's least angle regression (LARS)."""
+
+import warnings
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lars_path
 
 from ermlib.arrays import Array
-from ermlib.features import center
+from ermlib.features import center, root_mean_square
+from ermlib.losses import square
+from ermlib.regularizers import l1
 
 
 def lasso_path(X: Array, Y: Array, lams: Array, constant_feature: bool) -> Array:
     """The lasso for each λ > 0, on checked inputs with Y of shape (n, m)."""
-    if constant_feature:
+    if constant_feature:  # a free constant fits the means, which leaves the centred problem
         (X, x_mean), (Y, y_mean) = center(X[:, 1:]), center(Y)
         thetas = lasso_path(X, Y, lams, constant_feature=False)
         return np.concatenate([(y_mean - x_mean @ thetas)[:, None], thetas], axis=1)
+
     thetas = np.zeros((len(lams), X.shape[1], Y.shape[1]))
-    for k, y in enumerate(Y.T if X.shape[1] else []):
-        alphas, _, knots = lars_path(X, y, method="lasso")
-        for j, weights in enumerate(knots):
-            thetas[:, j, k] = np.interp(lams / 2, alphas[::-1], weights[::-1])
+    used = X.any(axis=0)
+    if used.any():
+        for k, y in enumerate(Y.T):
+            thetas[:, used, k] = _one_outcome(X[:, used], y, lams)
     return thetas
+
+
+def _one_outcome(X: Array, y: Array, lams: Array) -> Array:
+    sizes = root_mean_square(X)
+    thetas = _lars(X / sizes.min(), y, lams / sizes.min()) / sizes.min()
+    wrong = ~_is_optimal(X, y, lams, thetas, sizes)
+    if wrong.any():  # LARS can lose its way where columns tie or depend on each other
+        from ermlib.solvers.convex import convex_path
+
+        # R has the same ‖Xθ − y‖ in at most d + 1 rows, and the factor keeps the mean.
+        R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+        R *= np.sqrt(len(R) / len(X))
+        thetas[wrong] = convex_path(R[:, :-1], R[:, -1:], lams[wrong], square, l1, False)[:, :, 0]
+    return thetas
+
+
+@np.errstate(all="ignore")  # whatever goes wrong here fails the optimality conditions
+def _lars(X: Array, y: Array, lams: Array) -> Array:
+    """θ is linear in λ between the knots that LARS finds, so one run serves every λ."""
+    # scikit-learn's alpha is λ/2, and it takes an alpha below 1e-7 for 0: make the least one 1.
+    unit = lams.min() / 2
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        alphas, _, knots = lars_path(
+            X, y / unit, Gram="auto", method="lasso", alpha_min=1, max_iter=20 * min(X.shape) + 100
+        )
+    # A weight that leaves the path lands within rounding of zero.
+    knots[:, 1:][np.abs(knots[:, 1:]) < 1e-13 * np.abs(knots[:, :-1])] = 0
+    path = [np.interp(lams / 2, unit * alphas[::-1], weights[::-1]) for weights in knots]
+    return unit * np.column_stack(path)
+
+
+def _is_optimal(X: Array, y: Array, lams: Array, thetas: Array, sizes: Array) -> np.ndarray:
+    """For each λ: is the risk's slope −λ sign(θⱼ) where θⱼ ≠ 0, and within ±λ elsewhere?"""
+    slopes, lams = 2 * (thetas @ X.T - y) @ X / len(X), lams[:, None]
+    excess = np.where(thetas == 0, np.abs(slopes) - lams, np.abs(slopes + lams * np.sign(thetas)))
+    rounding = 1e-13 * sizes * root_mean_square(y)
+    return np.all(excess <= 1e-7 * lams + rounding, axis=1)

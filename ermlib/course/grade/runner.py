@@ -37,8 +37,8 @@ class Runner:
         pool = ThreadPoolExecutor(WORKERS)  # threads will do: the kernels do the work
         try:
             names = {pool.submit(self._run, cells, cancel): name for name, cells in layouts.items()}
-            finished = as_completed(names)
-            for future in tqdm(finished, title, len(names), leave=False, disable=not on_terminal):
+            style = {"leave": False, "mininterval": 0, "miniters": 1, "disable": not on_terminal}
+            for future in tqdm(as_completed(names), title, len(names), **style):
                 results[names[future]] = future.result()
                 if not on_terminal:
                     print(f"{title}: {len(results)}/{len(names)}", file=sys.stderr)

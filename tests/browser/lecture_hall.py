@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -11,13 +12,13 @@ import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
 from ermlib.course.kernels import REPRODUCIBLE_ENVIRONMENT
 
 PROJECTOR = {"width": 1280, "height": 720}
+ELSEWHERE = re.compile(r"^(?!file:|data:|blob:|http://127\.0\.0\.1:)")
 NO_BROWSER = "no Chromium, Chrome or Edge found: install one, or set ERMLIB_BROWSER to its path"
 
 BROWSER_NAMES = (
@@ -58,17 +59,13 @@ def offline_page(browser, viewport=PROJECTOR):
     """A page, and the list of the requests to other machines that it was refused."""
     outside = []
 
-    def leaves_this_machine(url):
-        parts = urlsplit(url)
-        return parts.scheme not in ("file", "data", "blob") and parts.hostname != "127.0.0.1"
-
     def refuse(route):
         outside.append(route.request.url)
         route.abort()
 
     context = browser.new_context(viewport=viewport)
     context.set_default_timeout(120_000)
-    context.route(leaves_this_machine, refuse)
+    context.route(ELSEWHERE, refuse)
     try:
         yield context.new_page(), outside
     finally:

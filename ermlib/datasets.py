@@ -16,5 +16,5 @@ def load_salaries() -> tuple[pd.DataFrame, pd.Series]:
 
 
 def _load(file_name: str, target: str) -> tuple[pd.DataFrame, pd.Series]:
-    table = pd.read_csv(COURSE_ROOT / "data" / file_name, dtype=float, float_precision="round_trip")
+    table = pd.read_csv(COURSE_ROOT / "data" / file_name, dtype=float)
     return table.drop(columns=target), table[target]

@@ -39,7 +39,8 @@ class LambdaSearch:
     def __repr__(self) -> str:
         folds = len(self.fold_risks)
         scheme = "one hold-out split" if folds == 1 else f"{folds} folds"
-        lines = [f"λ search: {len(self.lams)} values, {scheme}"]
+        grid = "one value" if len(self.lams) == 1 else f"{len(self.lams)} values"
+        lines = [f"λ search: {grid}, {scheme}"]
         for label, lam in (("best_lam", self.best_lam), ("one_se_lam", self.one_se_lam)):
             if lam is not None:
                 at = int(np.argmax(self.lams == lam))

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 
 from ermlib.course.errors import CommandError
 
@@ -21,8 +20,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ermlib {version('ermlib')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        if find_spec(f"ermlib.course.{name}"):
-            import_module(f"ermlib.course.{name}").register(commands)
+        import_module(f"ermlib.course.{name}").register(commands)
     return parser
 
 

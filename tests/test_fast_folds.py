@@ -1,0 +1,97 @@
+"""The fast K-fold path must give what refitting each fold gives, however hard the data."""
+
+import numpy as np
+import pytest
+from exact_ridge import exact_ridge
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.model_selection import KFold
+
+import ermlib as erm
+from ermlib import search as search_module
+from ermlib.solvers import ridge_folds
+
+pytestmark = pytest.mark.filterwarnings("ignore:the best λ", "ignore:U's columns")
+
+LAMS = np.r_[0, np.logspace(-8, 4, 7)]
+OWN_SQUARE = erm.Loss(lambda y_hat, y: (y_hat - y) ** 2)  # only the built-in takes the fast path
+KINDS = [
+    "ordinary",
+    "badly scaled",
+    "collinear",
+    "duplicate column",
+    "nearly noise-free",
+    "wide",
+    "outlier in U",
+    "outlier in y",
+    "constant in training",
+]
+
+
+def hard_data(kind, seed, strength, outcomes=1):
+    rng = np.random.default_rng(seed)
+    n, d = (20, 30) if kind == "wide" else (60, 5)
+    U = rng.normal(size=(n, d))
+    if kind == "collinear":
+        U[:, 1] = U[:, 0] + U[:, 1] / strength
+    if kind == "duplicate column":
+        U[:, 1] = U[:, 0]
+    noise = 1 / strength if kind == "nearly noise-free" else 1
+    Y = U @ rng.normal(size=(d, outcomes)) + noise * rng.normal(size=(n, outcomes))
+    if kind == "badly scaled":
+        U *= strength ** np.linspace(-1, 1, d)
+    if kind == "outlier in U":
+        U[7, 2] = strength
+    if kind == "outlier in y":
+        Y[7] = strength
+    if kind == "constant in training":
+        U[:, 2] = 0.1 + (np.arange(n) == 7)
+    return U, Y[:, 0] if outcomes == 1 else Y
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@settings(max_examples=15)
+@given(
+    seed=st.integers(0, 10_000),
+    strength=st.sampled_from([1e1, 1e2, 1e3, 1e4, 1e6, 1e9]),
+    outcomes=st.sampled_from([1, 2]),
+    standardize=st.booleans(),
+)
+def test_it_equals_plain_refitting(kind, seed, strength, outcomes, standardize):
+    U, y = hard_data(kind, seed, strength, outcomes)
+    fast = erm.search_lambda(U, y, LAMS, cv=4, standardize=standardize)
+    plain = erm.search_lambda(U, y, LAMS, cv=4, standardize=standardize, metric=OWN_SQUARE)
+    assert_allclose(fast.fold_risks, plain.fold_risks, rtol=1e-8)
+    assert_allclose(fast.train_risks, plain.train_risks, rtol=1e-8)
+    refit = erm.LinearPredictor(fast.best_lam, standardize=standardize).fit(U, y)
+    assert_allclose(fast.predictor.predict(U), refit.predict(U), rtol=1e-8, atol=1e-8 * y.std())
+
+
+@pytest.mark.parametrize("offset", [1e3, 1e9])
+def test_a_large_offset_changes_no_risk(offset):
+    U, y = (values + offset for values in hard_data("ordinary", seed=0, strength=1))
+    # Plain refitting would round each prediction near the offset, so it gets the data without.
+    plain = erm.search_lambda(U - offset, y - offset, LAMS, metric=OWN_SQUARE)
+    assert_allclose(erm.search_lambda(U, y, LAMS).fold_risks, plain.fold_risks, rtol=1e-8)
+
+
+@pytest.mark.parametrize("kind", ["ordinary", "badly scaled", "collinear", "outlier in y"])
+def test_it_equals_exact_arithmetic(kind):
+    U, y = hard_data(kind, seed=0, strength=1e4)
+    X, folds = np.column_stack([np.ones(len(y)), U]), KFold(3)
+    exact = [
+        np.mean((X[val] @ exact_ridge(X[train], y[train], 0.01, True) - y[val]) ** 2)
+        for train, val in folds.split(U)
+    ]
+    search = erm.search_lambda(U, y, [0.01], cv=folds, standardize=False)
+    assert_allclose(search.fold_risks[:, 0], exact, rtol=1e-8)
+
+
+def test_ordinary_data_needs_no_refit_even_in_several_blocks(monkeypatch):
+    U, y = erm.load_diabetes()
+    whole = erm.search_lambda(U, y, LAMS)
+    monkeypatch.setattr(ridge_folds, "BLOCK_SIZE", 1000)
+    monkeypatch.delattr(search_module, "_refit_fold")
+    monkeypatch.delattr(erm.LinearPredictor, "fit")
+    assert_allclose(erm.search_lambda(U, y, LAMS).fold_risks, whole.fold_risks, rtol=1e-10)

@@ -1,0 +1,94 @@
+"""What nbval cannot see: unrun cells, stored warnings, figures, and prose that has drifted."""
+
+import re
+
+import nbformat
+import pytest
+
+from ermlib.locations import COURSE_ROOT, LESSON_PATTERN
+
+LESSONS = sorted((COURSE_ROOT / "notebooks").glob(LESSON_PATTERN))
+MASTERS = sorted((COURSE_ROOT / "notebooks").glob("homework/source/*/*.ipynb"))
+DECIMAL = re.compile(r"(?<![\d.])\d+\.\d+(?!\.?\d)")
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def unsupported_decimals(prose, code_cells):
+    """The decimals in `prose` that no code cell holds or prints. Alt text is prose too."""
+    evidence = [re.sub(r"erm\.plots\.show\(.*", "", cell.source, flags=re.S) for cell in code_cells]
+    for output in (output for cell in code_cells for output in cell.outputs):
+        if "image/png" not in output.get("data", {}):
+            evidence.append(output.get("text") or output.get("data", {}).get("text/plain", ""))
+    return set(DECIMAL.findall(prose)) - set(DECIMAL.findall("\n".join(evidence)))
+
+
+def test_the_course_has_twelve_lessons_and_five_masters():
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(12))
+    assert len(MASTERS) == 5
+
+
+@each(LESSONS + MASTERS)
+def test_every_cell_was_run_in_order(path):
+    counts = [cell.execution_count for cell in cells(path, "code")]
+    assert counts == list(range(1, len(counts) + 1))
+
+
+@each(LESSONS + MASTERS)
+def test_no_cell_escapes_nbval(path):
+    for cell in cells(path, "code"):
+        assert "nbval" not in f"{cell.source} {cell.metadata.get('tags')}".lower()
+
+
+@each(LESSONS + MASTERS)
+def test_only_a_cell_that_is_about_a_warning_shows_one(path):
+    for cell in cells(path, "code"):
+        warns = any(output.get("name") == "stderr" for output in cell.outputs)
+        assert warns == ("expected-warning" in cell.metadata.get("tags", [])), cell.source
+
+
+@each(LESSONS)
+def test_prose_quotes_only_decimals_that_the_code_holds_or_prints(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    assert unsupported_decimals(prose, cells(path, "code")) == set()
+
+
+def test_a_drifted_decimal_is_noticed():
+    cell = nbformat.v4.new_code_cell("lam = 0.3\nerm.plots.show('It dips at 0.7.')")
+    cell.outputs = [nbformat.v4.new_output("stream", text="MSE 12.57")]
+    prose = "At 0.3 it is 12.57. It was 2.57, or 12.5, at 0.7."
+    assert unsupported_decimals(prose, [cell]) == {"2.57", "12.5", "0.7"}
+
+
+@each(LESSONS)
+def test_figures_are_stored_as_plain_images_with_alt_text(path):
+    outputs = [output for cell in cells(path, "code") for output in cell.outputs]
+    figures = [output for output in outputs if "image/png" in output.get("data", {})]
+    assert figures
+    assert all(len(figure.metadata["image/png"]["alt"]) > 20 for figure in figures)
+    assert not any("widget" in kind for output in outputs for kind in output.get("data", {}))
+
+
+@each(LESSONS)
+def test_a_lesson_has_the_parts_that_students_look_for(path):
+    texts = [cell.source for cell in cells(path, "markdown")]
+    assert re.search(r"\?.*After this lesson you can:.*About \d+ minutes", texts[0], re.S)
+    assert sum("**Predict before you run.**" in text for text in texts) >= 2
+    assert any(text.startswith("## Summary") for text in texts)
+    assert "## Things to try" in texts[-1] and "homework/release/" in texts[-1]
+
+
+@each(LESSONS)
+def test_a_lesson_is_ready_to_present(path):
+    kinds = [
+        cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells(path, "markdown")
+    ]
+    assert kinds[0] == "slide"
+    assert kinds.count("notes") >= 3
+    assert max(len(cell.source.splitlines()) for cell in cells(path, "code")) <= 20

@@ -1,0 +1,39 @@
+# conda env create -f environment.yml, then: conda activate ermlib
+name: ermlib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - charset-normalizer>=3.4
+  - clarabel>=0.10
+  - cvxpy>=1.7
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.4
+  - jupyterlab-deck>=0.2
+  - matplotlib-base>=3.10  # plain matplotlib would bring Qt
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - nbval>=0.11
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.3
+  - scikit-learn>=1.7
+  - scipy>=1.14
+  - tqdm>=4.66
+  # For instructors: the 'teach' extra
+  - jupyter-server-mathjax>=0.2.6
+  - nbconvert>=7.16
+  - nbgrader>=0.9.5
+  # For the tests
+  - hypothesis>=6.100
+  - mypy>=1.15
+  - pytest>=8.3
+  - pytest-xdist>=3.6
+  - ruff>=0.12
+  - pip
+  - pip:
+      - playwright>=1.50  # conda-forge's package of this name is not the Python one
+      - --editable .

@@ -16,7 +16,7 @@ NUMERAL = re.compile(
     rf" ?(?P<unit>{CURRENCY}|%|°[CF]?|[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,4}})?(?:(?<=m)[23])?)?"
     r"(?P<close>\)?)"
 )
-LOOKALIKES = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
+LOOKALIKES = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019－＋．，％￥", "--   '-+.,%¥")
 
 
 class Style:

@@ -16,6 +16,9 @@ RAW_TEX = r"""() => {
   page.querySelectorAll("script, pre, code").forEach((node) => node.remove());
   return page.textContent.match(/(\$|\\[a-zA-Z(\[]).{0,30}/g) ?? [];
 }"""
+CLIPPED = """() => [...document.querySelectorAll(".math.display, table, .cell pre")]
+  .filter((node) => node.scrollWidth > node.clientWidth + 1)
+  .map((node) => node.textContent.trim().slice(0, 40))"""
 FAULTS = {
     "formula not typeset": "span.math:not(.MathJax *):not(:has(.MathJax))",
     "TeX error": ".MathJax_Error, .merror, .noError",
@@ -38,6 +41,7 @@ def visit(page, path):
 
 def faults_on(page):
     faults = [f"raw TeX: {text}" for text in page.evaluate(RAW_TEX)]
+    faults += [f"clipped: {text}" for text in page.evaluate(CLIPPED)]
     faults += [fault for fault, selector in FAULTS.items() if page.locator(selector).count()]
     if not page.evaluate("[...document.images].every((image) => image.naturalWidth)"):
         faults.append("broken figure")
@@ -82,6 +86,7 @@ def test_a_handout_shows_the_answers_and_no_navigation(browser, site):
         (r"<span class='math'>\(\thetta\)</span>", "raw TeX"),
         (r"<span class='math'>\(x^\)</span>", "TeX error"),
         ("<img src='gone.png' alt='Gone'>", "broken figure"),
+        (f"<table><tr>{'<td>wide' * 40}</table>", "clipped"),
         ("<a href='gone.html'>Gone</a>", "dead link"),
     ],
 )

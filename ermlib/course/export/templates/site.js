@@ -1,7 +1,15 @@
 // MathJax reads this as it loads. Its package has one output format and one font.
 window.MathJax = {
   config: ["TeX-AMS-MML_HTMLorMML-full.js"],
-  "HTML-CSS": { availableFonts: [], preferredFont: null, webFont: "STIX-Web", imageFont: null },
+  "HTML-CSS": {
+    availableFonts: [],
+    preferredFont: null,
+    webFont: "STIX-Web",
+    imageFont: null,
+    matchFontHeight: false,
+    scale: 112,
+    linebreaks: { automatic: true },
+  },
   MMLorHTML: { prefer: "HTML" },
   "fast-preview": { disabled: true },
   tex2jax: {

@@ -44,7 +44,7 @@ class LambdaSearch:
         for label, lam in (("best_lam", self.best_lam), ("one_se_lam", self.one_se_lam)):
             if lam is not None:
                 at = int(np.argmax(self.lams == lam))
-                error = "" if self.standard_error is None else f" ± {self.standard_error[at]:.3g}"
+                error = "" if self.standard_error is None else f" ± {self.standard_error[at]:.4g}"
                 lines.append(f"  {label:10} = {lam:<8.3g} validation {self.mean[at]:.5g}{error}")
         return "\n".join(lines)
 

@@ -19,7 +19,7 @@ dependencies:
   - nbval>=0.11
   - numpy>=2.0
   - openpyxl>=3.1
-  - pandas>=2.3
+  - pandas>=3.0
   - scikit-learn>=1.7
   - scipy>=1.14
   - tqdm>=4.66

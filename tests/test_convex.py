@@ -146,6 +146,16 @@ def test_more_columns_than_rows_at_lambda_zero_gives_the_pseudo_inverse(name):
     np.testing.assert_allclose(theta, np.linalg.pinv(wide) @ y[:6], atol=1e-5)
 
 
+def test_many_rows_do_not_cost_accuracy():
+    # Every row has mirror images, which makes the slopes 0 and the constant the median.
+    rng = np.random.default_rng(0)
+    U, errors = rng.normal(size=(2500, 3)), np.append(0, rng.normal(size=2499))
+    features = with_constant(np.vstack([U, -U, U, -U]))
+    outcomes = 5 + np.concatenate([errors, errors, -errors, -errors])
+    theta = fit(features, outcomes, 0.01, absolute, l1)
+    assert theta.tolist() == [pytest.approx(5, abs=1e-7), 0, 0, 0]
+
+
 def test_an_ill_conditioned_polynomial_is_recovered():
     powers = np.vander(np.linspace(0, 1, 60), 10, increasing=True)
     outcomes = powers @ np.arange(1.0, 11)

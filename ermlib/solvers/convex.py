@@ -128,7 +128,8 @@ class _ScaledProblem:
         # As a variable, ŷ keeps the dense X to one appearance, however often the loss uses ŷ.
         predictions = self.X @ cp.multiply(self.stretch, self.z)
         link = y_hat == cp.reshape(predictions, units.y.shape, order="F")
-        self.problem = cp.Problem(cp.Minimize(risk + penalty), [link])
+        # Times n, or each row's slope would be 1/n, and on many rows be lost in the tolerances.
+        self.problem = cp.Problem(cp.Minimize(len(X) * (risk + penalty)), [link])
 
     def solve(self, lam: float) -> Array:
         # A heavy penalty with no free constant pushes fractional predictions far below y, to
@@ -162,7 +163,7 @@ class _ScaledProblem:
                 status = self.problem.status
             if status in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
                 z = np.where(stretch > 0, np.asarray(self.z.value), 0.0)
-                claimed = self.problem.solution.opt_val
+                claimed = self.problem.solution.opt_val / len(self.X)
                 if np.isclose(self._objective(z, stretch), claimed, rtol=1e-7, atol=1e-7):
                     return z
                 status = "inaccurate"

@@ -18,6 +18,7 @@ import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 from IPython.utils.capture import capture_output
+from traitlets import Unicode
 
 from ermlib import plots
 
@@ -92,6 +93,8 @@ def _display_controls(
     ]
     # Swapping one image's bytes does not flicker, as clearing and redrawing an output does.
     image = widgets.Image(format="png", layout={"max_width": "100%", "align_self": "flex-start"})
+    # ipywidgets fails to draw an image that has a tooltip but no description.
+    image.add_traits(description=Unicode().tag(sync=True))
     text = widgets.HTML()
 
     def update(_: Any = None) -> None:

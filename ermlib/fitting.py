@@ -52,7 +52,9 @@ def check_objective(loss: Any, regularizer: Any, Y: Array) -> Loss:
         )
     loss = as_loss(loss)
     if loss != square:
-        loss(Y, Y)  # a loss refuses outcomes outside its domain, and here the rows are the user's
+        # A loss refuses outcomes outside its domain, and here the rows are still the user's.
+        with np.errstate(all="ignore"):
+            loss(Y, Y)
     return loss
 
 
@@ -80,5 +82,7 @@ def solve_path(
         else:
             from ermlib.solvers.convex import convex_path
 
-            thetas[~closed] = convex_path(X, outcomes, rest, loss, regularizer, constant_feature)
+            thetas[~closed] = convex_path(
+                X, outcomes, rest, loss, regularizer, constant_feature, offset
+            )
     return thetas if Y.ndim == 2 else thetas[:, :, 0]

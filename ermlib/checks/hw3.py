@@ -144,6 +144,7 @@ def lambda_for_budget(trial: Trial) -> None:
     # y has mean 0, so a search that counts theta[0] still ends, and can be told from its result.
     X, y = with_constant([[0, 1], [1, 0], [2, 2], [5, 1]]), np.array([-9.0, -1, -2, 12])
     cases = [(X, y, 3.0), (X, y, 0.5), (X, y, 100.0)]
+    cases.append((X * [1, 1e-3, 1e-3], y, 500.0))  # its λ is tiny
     for n, d, share in ((20, 4, 0.98), (50, 8, 0.5), (30, 3, 1e-5), (15, 5, 1.01)):
         X, y = regression(trial.rng, n, d)
         cases.append((X, y, share * float(np.linalg.norm(ridge_regression(X, y, 0)[1:]))))
@@ -180,7 +181,9 @@ def lambda_for_budget(trial: Trial) -> None:
                         abs(spent - budget) < 0.1 * budget
                     ),
                     "the search ran to one end of its range. A larger λ makes the sensitivity "
-                    "smaller: is the right half kept?": lam > 0 and abs(np.log10(lam)) > 7.9,
+                    "smaller: is the correct half kept, and does `return` come after the loop?": lam
+                    > 0
+                    and abs(np.log10(lam)) > 7.9,
                 },
             )
 

@@ -67,7 +67,11 @@ class Trial:
                 raise TypeError
             numbers = numbers.astype(float)
         except (TypeError, ValueError, OverflowError):
-            self.reject(f"{name} should be {_describe(shape)}, made of real numbers.")
+            from_lstsq = isinstance(value, tuple) and len(value) == 4
+            self.reject(
+                f"{name} should be {_describe(shape)}, made of real numbers.",
+                {"np.linalg.lstsq returns four things. Take the first, with [0].": from_lstsq},
+            )
         if numbers.shape != shape:
             self._reject_shape(numbers.shape, shape, name)
         if not np.isfinite(numbers).all():

@@ -99,6 +99,7 @@ SLIPS = {
         ("size * ", "-size * ", "sign is reversed"),
     ],
     "hw3.ridge_to_prior": [
+        ("erm.least_squares(A, b)", "np.linalg.lstsq(A, b)", "lstsq returns four things"),
         ("n * lam", "lam", "λ stands where nλ belongs"),
         ("np.eye(d)[1:]", "np.eye(d)", "the constant is penalized"),
         ("n * lam) * np.eye(d)[1:]", "lam) * np.eye(d)", "two things"),
@@ -138,6 +139,7 @@ SLIPS = {
         ("range(40)", "range(8)", "stops too soon"),
         ("if within_budget(10", "if not within_budget(10", "one end of its range"),
         ("within_budget(0)", "False", "0 is not tried first"),
+        ("low, high = -8, 8", "low, high = -4, 8", UNNAMED),
     ],
     "hw4.forward_splits": [
         ("np.arange(s), np.arange(s, s + size)", "np.arange(s, s + size), np.arange(s)", "swapped"),

@@ -12,7 +12,6 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
-  - jupyterlab-deck>=0.2
   - matplotlib-base>=3.10  # plain matplotlib would bring Qt
   - nbclient>=0.10
   - nbformat>=5.10
@@ -33,7 +32,9 @@ dependencies:
   - pytest>=8.3
   - pytest-xdist>=3.6
   - ruff>=0.12
+  - threadpoolctl>=3.1
   - pip
   - pip:
+      - jupyterlab-deck>=0.2
       - playwright>=1.50  # conda-forge's package of this name is not the Python one
       - --editable .

@@ -58,12 +58,12 @@ def released_text(master: Path) -> str:
     notebook.metadata["ermlib"] = {
         "format": 1,
         "assignment": master.stem,
-        "fingerprint": _fingerprint(notebook),
+        "fingerprint": fingerprint(notebook),
     }
     return nbformat.writes(notebook) + "\n"
 
 
-def _fingerprint(notebook: dict[str, Any]) -> str:
+def fingerprint(notebook: dict[str, Any]) -> str:
     """Tells a file that is only out of date from one with work in it. Running changes nothing."""
     sources = ["".join(cell["source"]) for cell in notebook["cells"]]
     sources = [source for source in sources if source.strip()]
@@ -81,7 +81,7 @@ def _has_been_typed_in(path: Path, new_text: str) -> bool:
         notebook = read_master(path)
     except CommandError:
         return True
-    return _fingerprint(notebook) not in (
+    return fingerprint(notebook) not in (
         notebook.metadata.get("ermlib", {}).get("fingerprint"),
-        _fingerprint(json.loads(new_text)),
+        fingerprint(json.loads(new_text)),
     )

@@ -15,7 +15,7 @@ from ermlib.course.contents import DATA, HOMEWORK, LESSONS, find_files, student_
 from ermlib.course.errors import CommandError
 from ermlib.course.export.pages import TEMPLATES, lesson_body, manual_body
 from ermlib.course.masters import read_master
-from ermlib.course.release import _fingerprint
+from ermlib.course.release import fingerprint
 
 # What the combined configuration can load on its way from TeX to HTML, and no more.
 _MATHJAX = (
@@ -67,7 +67,7 @@ class Site:
         title = PurePosixPath(name).name
         if name.endswith(".ipynb"):
             notebook = read_master(self._course / name)
-            if notebook.metadata.get("ermlib", {}).get("fingerprint") != _fingerprint(notebook):
+            if notebook.metadata.get("ermlib", {}).get("fingerprint") != fingerprint(notebook):
                 raise CommandError(
                     f"{self._course / name} is not as it was released, so it may hold answers: "
                     "move it out of the release folder, then run 'ermlib release' or 'ermlib copy'"

@@ -1,6 +1,6 @@
 """Step through notebooks as slides in a real JupyterLab, and list the slides that do not fit.
 
-    python tests/browser/slides.py notebooks/06_ridge.ipynb --out /tmp/slides
+    python tests/browser/slides.py notebooks/06_ridge.ipynb --out slides
 
 The notebooks are copied first, so they never change. The exit code is 1 if a slide has a fault.
 """

@@ -8,7 +8,8 @@ window.MathJax = {
     imageFont: null,
     matchFontHeight: false,
     scale: 112,
-    linebreaks: { automatic: true },
+    // The column of text. Left to measure it, MathJax would break formulas in table cells.
+    linebreaks: { automatic: true, width: "38em" },
   },
   MMLorHTML: { prefer: "HTML" },
   "fast-preview": { disabled: true },

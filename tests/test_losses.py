@@ -61,8 +61,8 @@ def test_a_loss_is_convex_and_least_at_the_truth(loss, a, b, y):
 
 @given(y_hat=positive, y=positive)
 def test_the_two_forms_of_fractional_loss_agree(y_hat, y):
-    by_logs = np.exp(abs(np.log(y_hat) - np.log(y))) - 1
-    assert losses.fractional(y_hat, y) == pytest.approx(by_logs, abs=1e-12)
+    ratio_by_logs = np.exp(abs(np.log(y_hat) - np.log(y)))
+    assert_allclose(losses.fractional(y_hat, y) + 1, ratio_by_logs, rtol=1e-14)
 
 
 def test_fractional_loss_is_infinite_for_a_prediction_that_is_not_positive():

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import uuid
 from pathlib import Path
 from typing import Self
@@ -28,7 +29,7 @@ class Destination:
     def __exit__(self, *_: object) -> None:
         if self._digests != _read_record(self._record):
             record = {"format": 1, "sha256": self._digests}
-            _write_whole(self._record, json.dumps(record, indent=1, sort_keys=True).encode())
+            write_whole(self._record, json.dumps(record, indent=1, sort_keys=True).encode())
 
     def holds(self, name: str, content: bytes) -> bool:
         path = self.folder / name
@@ -48,7 +49,7 @@ class Destination:
 
     def write(self, name: str, content: bytes) -> None:
         if not self.holds(name, content):
-            _write_whole(self.folder / name, content)
+            write_whole(self.folder / name, content)
         self._digests[name] = _digest(content)
 
     def remove_all_but(self, names: set[str]) -> None:
@@ -82,12 +83,14 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     """An interruption must not leave half a file, which would pass for the user's work."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".ermlib-{uuid.uuid4().hex}")
     try:
         draft.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

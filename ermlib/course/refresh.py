@@ -1,12 +1,11 @@
 """`ermlib refresh`: run notebooks again, and store their new outputs in place."""
 
 import argparse
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
+from ermlib.course.destination import write_whole
 from ermlib.course.errors import CommandError
 from ermlib.course.kernels import run_notebook
 from ermlib.locations import LESSON_PATTERN
@@ -87,14 +86,5 @@ def _refresh(path: Path) -> bool:
     if path.read_bytes() != before:
         raise CommandError("it was edited while it ran; refresh it again")
     if after != before:
-        _replace(path.resolve(), after)
+        write_whole(path.resolve(), after)
     return after != before
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Swap the file whole, so that an interruption cannot leave half a notebook."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".refresh-") as folder:
-        draft = Path(folder) / "draft"
-        draft.write_bytes(content)
-        shutil.copymode(path, draft)
-        draft.replace(path)

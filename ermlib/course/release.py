@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ermlib.course.destination import write_whole
 from ermlib.course.errors import CommandError, require_teach_extra
 from ermlib.course.masters import add_source_argument, find_masters, read_master
 
@@ -37,8 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     for path, text in texts.items():
         if path in stale:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8", newline="\n")
+            write_whole(path.resolve(), text.encode())
         print(f"{'wrote' if path in stale else 'up to date'}: {path}")
     return 0
 

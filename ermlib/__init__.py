@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ermlib import losses, regularizers
-from ermlib.datasets import load_diabetes, load_salaries
+from ermlib.datasets import find_data, load_diabetes, load_salaries
 from ermlib.fitting import regularization_path, rerm
 from ermlib.losses import Loss, empirical_risk, rmse
 from ermlib.predictor import LinearPredictor
@@ -26,6 +26,7 @@ __all__ = [
     "Loss",
     "check",
     "empirical_risk",
+    "find_data",
     "least_squares",
     "load_diabetes",
     "load_salaries",

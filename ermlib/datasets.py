@@ -1,4 +1,6 @@
-"""The course's two data sets. data/README.md gives their sources and columns."""
+"""The course's data sets. data/README.md gives their sources and columns."""
+
+from pathlib import Path
 
 import pandas as pd
 
@@ -13,6 +15,42 @@ def load_diabetes() -> tuple[pd.DataFrame, pd.Series]:
 def load_salaries() -> tuple[pd.DataFrame, pd.Series]:
     """The ages of five people, and their yearly salaries."""
     return _load("salaries.csv", "salary")
+
+
+def find_data(name: str | Path) -> Path:
+    """Find a data file, wherever the notebook that asks for it has been put.
+
+    The first of these places that has the file wins: the working folder, which is the
+    notebook's own; a folder `data` in or above it; the installed course's data; the installed
+    homework.
+
+    Parameters
+    ----------
+    name : str or Path
+        A file's name, or a path to it.
+
+    Returns
+    -------
+    Path
+        The path of a file that exists.
+
+    Examples
+    --------
+    >>> erm.find_data("flats.csv").name
+    'flats.csv'
+    """
+    path, here = Path(name).expanduser(), Path.cwd()
+    for folder in (Path(), *(top / "data" for top in (here, *here.parents, COURSE_ROOT))):
+        if (folder / path).is_file():
+            return folder / path
+    assignments = sorted(COURSE_ROOT.glob("notebooks/homework/release/*"))
+    found = [folder / path for folder in assignments if (folder / path).is_file()]
+    if len({file.read_bytes() for file in found}) == 1:
+        return found[0]
+    problem = "differs between assignments" if found else "is not among the course's data"
+    raise FileNotFoundError(
+        f"'{name}' is not in {here}, and {problem}: check its name, or put it beside the notebook"
+    )
 
 
 def _load(file_name: str, target: str) -> tuple[pd.DataFrame, pd.Series]:

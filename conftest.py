@@ -4,7 +4,7 @@ import os
 
 from hypothesis import settings
 
-from ermlib.course.kernels import REPRODUCIBLE_ENVIRONMENT
+from ermlib.course.notebooks import REPRODUCIBLE_ENVIRONMENT
 
 os.environ.update(REPRODUCIBLE_ENVIRONMENT)
 

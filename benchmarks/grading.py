@@ -22,14 +22,13 @@ import numpy as np
 
 from ermlib.course.grade.kernel import ENVIRONMENT
 from ermlib.course.grade.runner import WORKERS
-from ermlib.course.kernels import run_notebook
-from ermlib.course.masters import DEFAULT_SOURCE, find_masters, read_master
+from ermlib.course.notebooks import DEFAULT_SOURCE, find_masters, read_notebook, run_notebook
 from ermlib.course.starting_point import starting_point
 
 
 def write_submissions(master_path: Path, students: int, folder: Path) -> list[Path]:
     """Each has an id of its own, and the master's solution in nine answer cells out of ten."""
-    master = read_master(master_path)
+    master = read_notebook(master_path)
     released = starting_point(master, master_path)
     rng = np.random.default_rng(0)
     paths = [folder / f"student_{number:03}.ipynb" for number in range(1, students + 1)]

@@ -18,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import ermlib as erm
-from ermlib.course.kernels import run_notebook
+from ermlib.course.notebooks import run_notebook
 from ermlib.locations import COURSE_ROOT, LESSON_PATTERN
 
 LAMS = np.logspace(-5, 4, 50)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ermlib.course import copy, errors, masters
+from ermlib.course import copy, errors, notebooks
 from ermlib.course.cli import main
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -99,6 +99,6 @@ def test_a_teachers_command_says_how_to_get_the_extra(arguments, tmp_path, monke
 @pytest.mark.parametrize("arguments", [["release"], ["grade", "hw1", ".", "--out", "marks"]])
 def test_outside_a_checkout_it_says_where_masters_are(arguments, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(masters, "DEFAULT_SOURCE", tmp_path / "not installed")
+    monkeypatch.setattr(notebooks, "DEFAULT_SOURCE", tmp_path / "not installed")
     assert exit_code(*arguments) == 1
     assert "point --source at notebooks/homework/source" in only_error(capsys)

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 import ermlib as erm
-from ermlib.course.kernels import run_notebook
+from ermlib.course.notebooks import run_notebook
 
 SET_UP = """
 import os

@@ -1,10 +1,12 @@
 """The `ermlib` command line. Each command's module adds its own arguments in `register`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 
 from ermlib.course.errors import CommandError
 
@@ -24,8 +26,17 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _with_home_folder(value: object) -> object:
+    """Windows' shells leave ~ to the program, and so do the others after --out=."""
+    if isinstance(value, list):
+        return [_with_home_folder(item) for item in value]
+    return Path(os.path.expanduser(value)) if isinstance(value, Path) else value  # noqa: PTH111
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    for name, value in vars(arguments).items():
+        setattr(arguments, name, _with_home_folder(value))
     try:
         return arguments.run(arguments)
     except (CommandError, OSError) as error:

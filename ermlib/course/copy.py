@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ermlib.course.contents import student_files
 from ermlib.course.destination import Destination
+from ermlib.course.notebooks import student_files
 from ermlib.locations import COURSE_ROOT
 
 
@@ -21,7 +21,7 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    folder = arguments.folder.expanduser()  # Windows shells leave ~ to the program
+    folder = arguments.folder
     counts = dict.fromkeys(("added", "updated", "up to date", "kept as you left them"), 0)
     with Destination(folder, "copy", COURSE_ROOT) as destination:
         for name in student_files(COURSE_ROOT):

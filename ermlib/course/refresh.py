@@ -7,7 +7,7 @@ from typing import Any
 
 from ermlib.course.destination import write_whole
 from ermlib.course.errors import CommandError
-from ermlib.course.kernels import run_notebook
+from ermlib.course.notebooks import run_notebook
 from ermlib.locations import LESSON_PATTERN
 
 _MASTER_PATTERN = "homework/source/*/*.ipynb"

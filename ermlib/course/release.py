@@ -1,14 +1,12 @@
 """`ermlib release`: write the students' starting points from the masters."""
 
 import argparse
-import hashlib
 import json
 from pathlib import Path
-from typing import Any
 
 from ermlib.course.destination import write_whole
 from ermlib.course.errors import CommandError, require_teach_extra
-from ermlib.course.masters import add_source_argument, find_masters, read_master
+from ermlib.course.notebooks import add_source_argument, find_masters, fingerprint, read_notebook
 
 
 def register(commands: argparse._SubParsersAction) -> None:
@@ -54,20 +52,13 @@ def released_text(master: Path) -> str:
 
     from ermlib.course.starting_point import starting_point
 
-    notebook = starting_point(read_master(master), master)
+    notebook = starting_point(read_notebook(master), master)
     notebook.metadata["ermlib"] = {
         "format": 1,
         "assignment": master.stem,
         "fingerprint": fingerprint(notebook),
     }
     return nbformat.writes(notebook) + "\n"
-
-
-def fingerprint(notebook: dict[str, Any]) -> str:
-    """Tells a file that is only out of date from one with work in it. Running changes nothing."""
-    sources = ["".join(cell["source"]) for cell in notebook["cells"]]
-    sources = [source for source in sources if source.strip()]
-    return hashlib.sha256(json.dumps(sources).encode("ascii")).hexdigest()[:16]
 
 
 def _holds(path: Path, text: str) -> bool:
@@ -78,7 +69,7 @@ def _has_been_typed_in(path: Path, new_text: str) -> bool:
     if not path.exists():
         return False
     try:
-        notebook = read_master(path)
+        notebook = read_notebook(path)
     except CommandError:
         return True
     return fingerprint(notebook) not in (

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from ermlib.course.kernels import REPRODUCIBLE_ENVIRONMENT
+from ermlib.course.notebooks import REPRODUCIBLE_ENVIRONMENT
 
 PROJECTOR = {"width": 1280, "height": 720}
 ELSEWHERE = re.compile(r"^(?!file:|data:|blob:|http://127\.0\.0\.1:)")

@@ -10,7 +10,7 @@ from homework.master_cells import ASSIGNMENTS, HOMEWORK, code_cells, run_cells
 
 import ermlib as erm
 from ermlib.checks import CHECKS
-from ermlib.course.kernels import run_notebook
+from ermlib.course.notebooks import run_notebook
 
 each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 

@@ -8,7 +8,7 @@ import shutil
 import pytest
 from homework.grading_support import grade, grades_in
 
-from ermlib.course.masters import DEFAULT_SOURCE, find_masters
+from ermlib.course.notebooks import DEFAULT_SOURCE, find_masters
 from ermlib.course.release import released_path, released_text
 
 MASTERS = find_masters(DEFAULT_SOURCE)

@@ -8,7 +8,7 @@ import pytest
 from homework.grading_support import cell_of, master, save, write_masters
 from nbformat.v4 import new_code_cell, new_output
 
-from ermlib.course import masters
+from ermlib.course import notebooks
 from ermlib.course.cli import main
 
 
@@ -137,6 +137,6 @@ def test_an_unknown_assignment_lists_the_known(source, capsys):
 
 @pytest.mark.parametrize("command", [["release"], ["grade", "hw1", "in", "--out", "out"]])
 def test_without_masters_the_flag_is_named(command, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(masters, "DEFAULT_SOURCE", tmp_path / "absent")
+    monkeypatch.setattr(notebooks, "DEFAULT_SOURCE", tmp_path / "absent")
     assert main(command) == 1
     assert "point --source at" in capsys.readouterr().err

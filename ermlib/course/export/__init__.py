@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     require_teach_extra("export", "nbconvert", "jupyter_server_mathjax")
     from ermlib.course.export.site import Site
 
-    folder, course = arguments.folder.expanduser(), _nearest_course()
+    folder, course = arguments.folder, _nearest_course()
     destination = Destination(folder, "export", course)
     site = Site(course)
     changed = [name for name, content in site.files.items() if not destination.holds(name, content)]

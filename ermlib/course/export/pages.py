@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 from ermlib.course.errors import CommandError
-from ermlib.course.masters import read_master
+from ermlib.course.notebooks import read_notebook
 
 TEMPLATES = Path(__file__).with_name("templates")
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -34,7 +34,7 @@ class _Renderer(IPythonRenderer):
 
 
 def lesson_body(path: Path) -> BeautifulSoup:
-    notebook = read_master(path)
+    notebook = read_notebook(path)
     notebook.cells = [cell for cell in notebook.cells if _is_for_readers(cell)]
     if not all(map(_has_its_outputs, notebook.cells)):
         raise CommandError(

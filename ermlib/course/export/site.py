@@ -11,11 +11,17 @@ from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
-from ermlib.course.contents import DATA, HOMEWORK, LESSONS, find_files, student_files
 from ermlib.course.errors import CommandError
 from ermlib.course.export.pages import TEMPLATES, lesson_body, manual_body
-from ermlib.course.masters import read_master
-from ermlib.course.release import fingerprint
+from ermlib.course.notebooks import (
+    DATA,
+    HOMEWORK,
+    LESSONS,
+    find_files,
+    fingerprint,
+    read_notebook,
+    student_files,
+)
 
 # What the combined configuration can load on its way from TeX to HTML, and no more.
 _MATHJAX = (
@@ -43,7 +49,7 @@ class Site:
         self.files = _assets()
         self.warnings: list[str] = []
         self._course = course
-        self._lessons = find_files(course, LESSONS)
+        self._lessons = find_files(course, *LESSONS)
         self._public = set(student_files(course))
         self._manual_pages: set[str] = set()
         self._templates = Environment(
@@ -66,7 +72,7 @@ class Site:
     def _add_homework(self, name: str) -> Link:
         title = PurePosixPath(name).name
         if name.endswith(".ipynb"):
-            notebook = read_master(self._course / name)
+            notebook = read_notebook(self._course / name)
             if notebook.metadata.get("ermlib", {}).get("fingerprint") != fingerprint(notebook):
                 raise CommandError(
                     f"{self._course / name} is not as it was released, so it may hold answers: "

@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 from ermlib.course.errors import require_teach_extra
-from ermlib.course.masters import add_source_argument, find_masters
+from ermlib.course.notebooks import add_source_argument, find_masters
 
 
 def register(commands: argparse._SubParsersAction) -> None:

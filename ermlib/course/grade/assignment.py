@@ -9,7 +9,7 @@ from nbgrader import utils
 
 from ermlib.course.errors import CommandError
 from ermlib.course.grade.cells import Cell, read_cell
-from ermlib.course.masters import read_master
+from ermlib.course.notebooks import read_notebook
 from ermlib.course.starting_point import starting_point
 
 # The columns of grades.csv on either side of the exercises' own.
@@ -61,7 +61,7 @@ class Assignment:
 
 
 def load_assignment(path: Path) -> Assignment:
-    master = read_master(path)
+    master = read_notebook(path)
     slots = tuple(
         Slot(
             role=_role(cell),

@@ -21,7 +21,7 @@ from jupyter_client.manager import KernelManager
 from ermlib.course.errors import CommandError
 from ermlib.course.grade.cells import as_text, lookup
 from ermlib.course.grade.outputs import Outputs
-from ermlib.course.kernels import REPRODUCIBLE_ENVIRONMENT
+from ermlib.course.notebooks import REPRODUCIBLE_ENVIRONMENT
 
 MEMORY_LIMIT = 2 * 2**30
 START_SECONDS = 120

@@ -76,6 +76,16 @@ def test_an_error_from_the_system_is_one_line(tmp_path, capsys):
     assert "notes" in only_error(capsys)
 
 
+@pytest.mark.parametrize("folder", ["~/course", "~/my course/week 1"])
+def test_a_tilde_means_the_home_folder(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    assert exit_code("copy", folder) == 0
+    assert (tmp_path / "home" / folder[2:] / "notebooks").is_dir()
+    assert not (tmp_path / "~").exists()
+
+
 def test_an_interruption_exits_with_130(tmp_path, monkeypatch, capsys):
     def interrupt(_):
         raise KeyboardInterrupt

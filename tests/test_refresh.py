@@ -1,7 +1,15 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
 import nbformat
 import pytest
 
 from ermlib.course.cli import main
+
+pytestmark = pytest.mark.slow
 
 
 def write_notebook(path, *sources):
@@ -17,9 +25,9 @@ def printed(path):
 
 def test_by_default_it_runs_lessons_and_masters_but_no_homework(tmp_path, monkeypatch):
     lesson, master, homework, scratch = (
-        write_notebook(tmp_path / "notebooks" / name, "print(6 * 7)")
+        write_notebook(tmp_path / "notebooks" / name, "import ermlib.course\nprint(6 * 7)")
         for name in (
-            "00_start_here.ipynb",
+            "05b_bikes.ipynb",
             "homework/source/hw1/hw1.ipynb",
             "homework/release/hw1/hw1.ipynb",
             "scratch.ipynb",
@@ -64,7 +72,7 @@ def test_an_edit_made_during_the_run_is_kept(tmp_path, capsys):
 
 
 def test_another_projects_numbered_notebooks_are_left_alone(tmp_path, monkeypatch, capsys):
-    other = write_notebook(tmp_path / "01_analysis.ipynb", "print(1)")
+    other = write_notebook(tmp_path / "notebooks" / "01_analysis.ipynb", "print(1)")
     monkeypatch.chdir(tmp_path)
     assert main(["refresh"]) == 1
     assert printed(other) == []
@@ -76,3 +84,26 @@ def test_a_file_that_is_no_notebook_is_named(tmp_path, capsys, content):
     (path := tmp_path / "broken.ipynb").write_bytes(content)
     assert main(["refresh", str(path)]) == 1
     assert "not a valid Jupyter notebook" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a test cannot press Ctrl-C on Windows")
+def test_ctrl_c_ends_the_kernel_and_exits_with_130(tmp_path):
+    source = "import os, time\nopen('new', 'w').write(str(os.getpid()))\nos.rename('new', 'pid')"
+    path = write_notebook(tmp_path / "long.ipynb", source + "\ntime.sleep(600)")
+    after = write_notebook(tmp_path / "after.ipynb", "print(1)")
+    before = path.read_bytes()
+    program = (
+        "import signal, sys; from ermlib.course.cli import main; "
+        "signal.signal(signal.SIGINT, signal.default_int_handler); sys.exit(main())"
+    )
+    command = subprocess.Popen(
+        [sys.executable, "-c", program, "refresh", path, after], stderr=subprocess.PIPE, text=True
+    )
+    while command.poll() is None and not (tmp_path / "pid").exists():
+        time.sleep(0.05)
+    command.send_signal(signal.SIGINT)
+    assert command.communicate()[1] == "ermlib: interrupted\n"
+    assert command.returncode == 130
+    assert path.read_bytes() == before and printed(after) == []
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)

@@ -4,10 +4,13 @@ Jupyter's packages are imported late. They take seconds, which `ermlib --help` s
 """
 
 import argparse
+import asyncio
 import hashlib
 import json
 import os
 import subprocess
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 # Patterns below a course's top folder. An inserted lesson has a letter: 05b_bikes.ipynb.
 LESSONS = ("notebooks/[0-9][0-9]_*.ipynb", "notebooks/[0-9][0-9][a-z]_*.ipynb")
+MASTERS = "notebooks/homework/source/*/*.ipynb"
 HOMEWORK = "notebooks/homework/release/**/*"
 DATA = "data/**/*"
 MANUAL = ("README.md", "LICENSE", "docs/**/*")
@@ -49,6 +53,17 @@ def student_files(course: Path) -> list[str]:
 
 def find_lessons(course: Path) -> list[Path]:
     return [course / name for name in find_files(course, *LESSONS)]
+
+
+def nearest_course() -> Path | None:
+    """The course that the working folder is in. An exported site holds copies, and is none."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / ".ermlib-export.json").exists():
+            continue
+        # Numbered notebooks are common, so only those that use ermlib make a course.
+        if any(b"import ermlib" in lesson.read_bytes() for lesson in find_lessons(folder)):
+            return folder
+    return None
 
 
 def add_source_argument(parser: argparse.ArgumentParser) -> None:
@@ -88,7 +103,7 @@ def read_notebook(path: Path) -> "NotebookNode":
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
         raise CommandError(
-            f"{path} is not a valid notebook: open it in JupyterLab to see what is wrong"
+            f"{path} is not a valid Jupyter notebook: open it in JupyterLab to see what is wrong"
         ) from error
 
 
@@ -127,11 +142,13 @@ def run_notebook(
         **options,
     )
     try:
-        client.execute(
-            cwd=str(folder),
-            env=os.environ | environment,
-            stderr=subprocess.DEVNULL,
-            cleanup_kc=True,
+        _run_until_done_or_interrupted(
+            client.async_execute(
+                cwd=str(folder),
+                env=os.environ | environment,
+                stderr=subprocess.DEVNULL,
+                cleanup_kc=True,
+            )
         )
     except (CellExecutionError, DeadKernelError) as error:
         cause = "the kernel died"
@@ -139,3 +156,22 @@ def run_notebook(
             cause = " ".join(f"{error.ename}: {error.evalue}".split()).rstrip(":")
         first_line = notebook.cells[started[-1]].source.strip().partition("\n")[0]
         raise CommandError(f"cell {started[-1] + 1} ({first_line!r}) failed: {cause}") from error
+
+
+def _run_until_done_or_interrupted(coroutine: Coroutine[Any, Any, Any]) -> None:
+    """In the main thread, nbclient would take Ctrl-C for itself and report a dead kernel."""
+    loop = asyncio.SelectorEventLoop()  # pyzmq warns about the kind that Windows prefers
+
+    def run() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            runner.run(coroutine)
+
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(run)
+        try:
+            while not running.done():
+                wait([running], timeout=0.2)  # on Windows, Ctrl-C does not end a wait
+        except KeyboardInterrupt:
+            loop.call_soon_threadsafe(lambda: [task.cancel() for task in asyncio.all_tasks()])
+            raise
+    running.result()

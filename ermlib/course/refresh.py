@@ -7,10 +7,14 @@ from typing import Any
 
 from ermlib.course.destination import write_whole
 from ermlib.course.errors import CommandError
-from ermlib.course.notebooks import run_notebook
-from ermlib.locations import LESSON_PATTERN
-
-_MASTER_PATTERN = "homework/source/*/*.ipynb"
+from ermlib.course.notebooks import (
+    LESSONS,
+    MASTERS,
+    find_files,
+    nearest_course,
+    read_notebook,
+    run_notebook,
+)
 
 
 def register(commands: Any) -> None:
@@ -32,7 +36,7 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    notebooks = [found for path in arguments.paths for found in _named(path)] or _nearest_course()
+    notebooks = [found for path in arguments.paths for found in _named(path)] or _whole_course()
     failed = False
     for path in dict.fromkeys(notebooks):
         try:
@@ -44,18 +48,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _course_notebooks(folder: Path) -> list[Path]:
+    """The lessons and masters of a course, or of its folder of notebooks under any name."""
     for root in (folder / "notebooks", folder):
-        if found := sorted(root.glob(LESSON_PATTERN)) + sorted(root.glob(_MASTER_PATTERN)):
-            return found
+        patterns = (pattern.removeprefix("notebooks/") for pattern in (*LESSONS, MASTERS))
+        if found := find_files(root, *patterns):
+            return [root / name for name in found]
     return []
 
 
-def _nearest_course() -> list[Path]:
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        found = _course_notebooks(folder)
-        # Numbered notebooks are common. Never rewrite those of some other project.
-        if any(path.name == "00_start_here.ipynb" for path in found):
-            return found
+def _whole_course() -> list[Path]:
+    if course := nearest_course():
+        return _course_notebooks(course)
     raise CommandError(
         "no course in this folder or above it: go to its folder, name the notebooks, "
         "or make one with 'ermlib copy DIR'"
@@ -76,11 +79,9 @@ def _refresh(path: Path) -> bool:
     import nbformat
 
     before = path.read_bytes()
-    try:
-        notebook = nbformat.reads(before.decode("utf-8-sig"), as_version=4)
-        nbformat.validate(notebook)
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
-        raise CommandError("it is not a valid Jupyter notebook") from error
+    notebook = read_notebook(path)
+    if not nbformat.validator.isvalid(notebook):
+        raise CommandError("it is not a valid Jupyter notebook")
     run_notebook(notebook, path.parent)
     after = (nbformat.writes(notebook) + "\n").encode()
     if path.read_bytes() != before:

@@ -7,9 +7,9 @@ dependencies:
   - python=3.11
   - charset-normalizer>=3.4
   - clarabel>=0.10
-  - cvxpy>=1.7
-  - ipykernel>=6.29
-  - ipywidgets>=8.1
+  - cvxpy>=1.6
+  - ipykernel>=6.17
+  - ipywidgets>=7.7
   - joblib>=1.4
   - jupyterlab>=4.4
   - matplotlib-base>=3.10  # plain matplotlib would bring Qt
@@ -18,13 +18,13 @@ dependencies:
   - nbval>=0.11
   - numpy>=2.0
   - openpyxl>=3.1
-  - pandas>=3.0
-  - scikit-learn>=1.7
+  - pandas>=2.2.2
+  - scikit-learn>=1.6
   - scipy>=1.14
   - tqdm>=4.66
   # For instructors: the 'teach' extra
   - jupyter-server-mathjax>=0.2.6
-  - nbconvert>=7.16
+  - nbconvert>=7.17
   - nbgrader>=0.9.5
   # For the tests
   - hypothesis>=6.100

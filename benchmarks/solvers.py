@@ -17,7 +17,7 @@ from sklearn.model_selection import KFold
 from threadpoolctl import threadpool_limits
 
 import ermlib as erm
-from ermlib.arrays import Array
+from ermlib._validation import Array
 
 U, y = (table.to_numpy() for table in erm.load_diabetes())
 STANDARDIZED = (U - U.mean(axis=0)) / U.std(axis=0)

@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ermlib import losses, regularizers
+from ermlib._solvers.closed_form import least_squares, ridge_regression
 from ermlib.datasets import find_data, load_diabetes, load_salaries
-from ermlib.fitting import regularization_path, rerm
 from ermlib.losses import Loss, empirical_risk, rmse
 from ermlib.predictor import LinearPredictor
+from ermlib.regression import regularization_path, rerm
 from ermlib.search import LambdaSearch, search_lambda
-from ermlib.solvers.closed_form import least_squares, ridge_regression
 
 if TYPE_CHECKING:
     from ermlib import plots

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ermlib.arrays import Array, as_comparable, listed
+from ermlib._validation import Array, as_comparable, listed
 
 __all__ = ["absolute", "deadzone", "fractional", "huber", "square", "tilted"]
 

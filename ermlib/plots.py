@@ -13,7 +13,7 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ermlib.arrays import Array, as_lams
+from ermlib._validation import Array, as_lams
 
 __all__ = [
     "TRAIN",

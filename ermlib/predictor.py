@@ -8,12 +8,12 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ermlib.arrays import Array, as_columns, as_data, as_lam, as_matrix, listed
+from ermlib._solvers.reduction import Reduced
+from ermlib._validation import Array, as_columns, as_data, as_lam, as_matrix, listed
 from ermlib.features import FeatureMap
-from ermlib.fitting import check_objective, solve_path
 from ermlib.losses import Loss, square
+from ermlib.regression import check_objective, solve_path
 from ermlib.regularizers import Regularizer, ridge
-from ermlib.solvers.reduction import Reduced
 
 
 class LinearPredictor(RegressorMixin, BaseEstimator):

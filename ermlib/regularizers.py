@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ermlib.arrays import as_floats
+from ermlib._validation import as_floats
 
 __all__ = ["l1", "ridge"]
 

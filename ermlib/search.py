@@ -9,14 +9,14 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from ermlib.arrays import Array, as_columns, as_data, as_lams
+from ermlib._folds import Fold, fold_of_each_row, make_folds
+from ermlib._solvers.ridge_folds import ridge_folds
+from ermlib._validation import Array, as_columns, as_data, as_lams
 from ermlib.features import FeatureMap
-from ermlib.fitting import check_objective, solve_path
-from ermlib.folds import Fold, fold_of_each_row, make_folds
 from ermlib.losses import Loss, as_loss, rmse, square
 from ermlib.predictor import LinearPredictor
+from ermlib.regression import check_objective, solve_path
 from ermlib.regularizers import Regularizer, ridge
-from ermlib.solvers.ridge_folds import ridge_folds
 
 Metric = Callable[[Any, Any], Any]
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import QuantileRegressor
 
 import ermlib as erm
-from ermlib.solvers import convex
+from ermlib._solvers import convex
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 

@@ -7,7 +7,7 @@ from convex_support import diabetes, excess_bound
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
 import ermlib as erm
-from ermlib.solvers import convex
+from ermlib._solvers import convex
 
 X, y = diabetes()
 quartic = erm.Loss(lambda y_hat, y: (y_hat - y) ** 4, lambda y_hat, y: cp.power(y_hat - y, 4))

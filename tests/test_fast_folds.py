@@ -10,7 +10,7 @@ from sklearn.model_selection import KFold
 
 import ermlib as erm
 from ermlib import search as search_module
-from ermlib.solvers import ridge_folds
+from ermlib._solvers import ridge_folds
 
 pytestmark = pytest.mark.filterwarnings("ignore:the best λ", "ignore:U's columns")
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Lasso
 
 import ermlib as erm
-from ermlib.solvers import convex, lasso
+from ermlib._solvers import convex, lasso
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from ermlib.arrays import listed
+from ermlib._validation import listed
 from ermlib.tables.numerals import CURRENCY, Style, is_gap
 from ermlib.tables.rows import StoredNumber, name_rows
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from ermlib.arrays import listed
+from ermlib._validation import listed
 from ermlib.tables.numerals import is_number, is_word
 from ermlib.tables.rows import Rows, cell_at, filled, head, name_rows
 

@@ -3,7 +3,7 @@
 import unicodedata
 from itertools import islice
 
-from ermlib.arrays import listed
+from ermlib._validation import listed
 
 # Row number, as a spreadsheet shows it -> its cells, stripped. Empty rows are absent.
 Rows = dict[int, list[str]]

@@ -11,7 +11,7 @@ from typing import Any
 
 import openpyxl
 
-from ermlib.arrays import listed
+from ermlib._validation import listed
 from ermlib.tables.layout import likely_header, name_key, numbers_below, rows_naming
 from ermlib.tables.rows import HEAD_ROWS, Rows, StoredNumber, check_cell_count, tidy
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ermlib import losses
-from ermlib.arrays import Array
+from ermlib._validation import Array
 from ermlib.losses import Loss, _BuiltInLoss
 
 FAR = 100  # in typical errors

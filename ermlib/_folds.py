@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ermlib.arrays import Array, Rows, listed
+from ermlib._validation import Array, Rows, listed
 
 _FORMS = "a number of folds, a scikit-learn splitter, or a list of (train, validation) index pairs"
 

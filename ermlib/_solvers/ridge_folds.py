@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ermlib.arrays import Array, Rows
+from ermlib._validation import Array, Rows
 from ermlib.features import EPS, FeatureMap, column_scales
 
 TRUSTED_ERROR = 1e-9  # our estimate of a risk's relative error must be below this

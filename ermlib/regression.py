@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ermlib.arrays import Array, as_columns, as_data, as_lam, as_lams
+from ermlib._solvers.closed_form import ridge_path
+from ermlib._validation import Array, as_columns, as_data, as_lam, as_lams
 from ermlib.losses import Loss, as_loss, square
 from ermlib.regularizers import Regularizer, l1, ridge
-from ermlib.solvers.closed_form import ridge_path
 
 
 def rerm(
@@ -76,11 +76,11 @@ def solve_path(
     if not closed.all():
         rest = lams[~closed]
         if loss == square and regularizer == l1:
-            from ermlib.solvers.lasso import lasso_path
+            from ermlib._solvers.lasso import lasso_path
 
             thetas[~closed] = lasso_path(X, outcomes, rest, constant_feature)
         else:
-            from ermlib.solvers.convex import convex_path
+            from ermlib._solvers.convex import convex_path
 
             thetas[~closed] = convex_path(
                 X, outcomes, rest, loss, regularizer, constant_feature, offset

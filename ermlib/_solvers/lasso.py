@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lars_path
 
-from ermlib.arrays import Array
+from ermlib._validation import Array
 from ermlib.features import center, root_mean_square
 from ermlib.losses import square
 from ermlib.regularizers import l1
@@ -32,7 +32,7 @@ def _one_outcome(X: Array, y: Array, lams: Array) -> Array:
     thetas = _lars(X / sizes.min(), y, lams / sizes.min()) / sizes.min()
     wrong = ~_is_optimal(X, y, lams, thetas, sizes)
     if wrong.any():  # LARS can lose its way where columns tie or depend on each other
-        from ermlib.solvers.convex import convex_path
+        from ermlib._solvers.convex import convex_path
 
         # R has the same ‖Xθ − y‖ in at most d + 1 rows, and the factor keeps the mean.
         R = np.linalg.qr(np.column_stack([X, y]), mode="r")

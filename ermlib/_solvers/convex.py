@@ -10,12 +10,12 @@ import cvxpy as cp
 import numpy as np
 from scipy.optimize import linprog
 
-from ermlib.arrays import Array
+from ermlib._solvers.reduction import Reduced
+from ermlib._solvers.units import Units, choose_units
+from ermlib._validation import Array
 from ermlib.features import center, root_mean_square
 from ermlib.losses import Loss, _BuiltInLoss, fractional
 from ermlib.regularizers import Regularizer, ridge
-from ermlib.solvers.reduction import Reduced
-from ermlib.solvers.units import Units, choose_units
 
 # Clarabel aims for the first tolerance. If it stalls, it claims success only within the second.
 TOLERANCES = {

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from ermlib.arrays import Array, as_columns, as_data, as_lam
+from ermlib._solvers.reduction import Reduced
+from ermlib._validation import Array, as_columns, as_data, as_lam
 from ermlib.features import root_mean_square
-from ermlib.solvers.reduction import Reduced
 
 
 def ridge_regression(X: Any, Y: Any, lam: float, *, constant_feature: bool = False) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import qr, qr_multiply, solve_triangular
 
-from ermlib.arrays import Array
+from ermlib._validation import Array
 from ermlib.features import EPS, center, root_mean_square
 
 

@@ -1,0 +1,1 @@
+"""The solvers behind `rerm`. `ermlib.regression` picks among them."""

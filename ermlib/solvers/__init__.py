@@ -1,1 +1,0 @@
-"""The solvers behind `rerm`. `ermlib.fitting` picks among them."""

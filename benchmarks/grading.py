@@ -20,7 +20,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 
-from ermlib.course.grade.kernel import ENVIRONMENT
+from ermlib.course.grade.guarded_kernel import ENVIRONMENT
 from ermlib.course.grade.runner import WORKERS
 from ermlib.course.notebooks import DEFAULT_SOURCE, find_masters, read_notebook, run_notebook
 from ermlib.course.starting_point import starting_point

@@ -7,13 +7,13 @@ from pathlib import Path
 from ermlib.course.errors import CommandError
 from ermlib.course.grade.assignment import Assignment, Role, load_assignment
 from ermlib.course.grade.feedback import feedback_page
-from ermlib.course.grade.folder import ResultsFolder
-from ermlib.course.grade.gradebook import gradebook_file
 from ermlib.course.grade.grades import Grade, combine, grades_csv
 from ermlib.course.grade.layout import Placed
-from ermlib.course.grade.marking import Result
 from ermlib.course.grade.marks import MarksFile
+from ermlib.course.grade.nbgrader_db import gradebook_file
+from ermlib.course.grade.results_folder import ResultsFolder
 from ermlib.course.grade.runner import Runner
+from ermlib.course.grade.scoring import Result
 from ermlib.course.grade.submission import find_submissions, read_submission
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ermlib.course.grade.assignment import FIRST_COLUMNS, LAST_COLUMNS, Assignment, Role, Slot
-from ermlib.course.grade.marking import Result
 from ermlib.course.grade.marks import Mark
+from ermlib.course.grade.scoring import Result
 from ermlib.course.grade.sheets import to_csv
 from ermlib.course.grade.submission import Submission
 

@@ -16,8 +16,8 @@ from tqdm import tqdm
 import ermlib
 from ermlib.course.grade.assignment import Assignment
 from ermlib.course.grade.layout import Layout
-from ermlib.course.grade.marking import Result, mark
 from ermlib.course.grade.outputs import Outputs
+from ermlib.course.grade.scoring import Result, run_and_score
 
 WORKERS = min(joblib.cpu_count(), 8)
 
@@ -55,7 +55,7 @@ class Runner:
         with suppress(FileNotFoundError, ValueError):
             saved = json.loads(path.read_bytes())
             return Result(**saved | {"outputs": [Outputs(**item) for item in saved["outputs"]]})
-        result = mark(layout, self._assignment, self._timeout, cancel)
+        result = run_and_score(layout, self._assignment, self._timeout, cancel)
         if not result.notes:  # or else the machine may be at fault, and it is worth another try
             with suppress(OSError):
                 path.write_text(json.dumps(asdict(result)), encoding="ascii")

@@ -11,7 +11,7 @@ from nbgrader.utils import determine_grade
 
 from ermlib.checks.verdicts import NotAttempted
 from ermlib.course.grade.assignment import Assignment, Role, Slot
-from ermlib.course.grade.kernel import START_SECONDS, Kernel, Run
+from ermlib.course.grade.guarded_kernel import START_SECONDS, Kernel, Run
 from ermlib.course.grade.layout import Layout, in_master_order
 from ermlib.course.grade.outputs import Outputs
 
@@ -43,7 +43,7 @@ class Result:
     outputs: list[Outputs] = field(default_factory=list)  # one for each of `order`
 
 
-def mark(layout: Layout, assignment: Assignment, timeout: float, cancel: Event) -> Result:
+def run_and_score(layout: Layout, assignment: Assignment, timeout: float, cancel: Event) -> Result:
     """If cells were moved, either the master's order or the student's may be the one that works."""
     position = {id(placed): at for at, placed in enumerate(layout)}
     orders = [[position[id(placed)] for placed in in_master_order(layout, assignment)]]

@@ -6,6 +6,7 @@ A file becomes rows of text (files, then delimited or workbook), the rows become
 
 import os
 import warnings
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from ermlib.tables.columns import typed_columns
 from ermlib.tables.delimited import delimited_rows
 from ermlib.tables.extras import report_possible_totals, without_extras
 from ermlib.tables.files import decode, is_workbook, locate
-from ermlib.tables.layout import check_lengths, column_names, find_target, split_at_header
+from ermlib.tables.layout import check_lengths, column_names, find_column, split_at_header
 from ermlib.tables.numerals import allowed_styles
 from ermlib.tables.rows import check_cell_count
 from ermlib.tables.workbook import workbook_rows
@@ -25,6 +26,7 @@ def read_table(
     path: str | os.PathLike[str],
     target: str,
     *,
+    text: str | Iterable[str] = (),
     sep: str | None = None,
     decimal: str | None = None,
     thousands: str | None = None,
@@ -60,13 +62,13 @@ def read_table(
         if is_workbook(file):
             rows, sep = workbook_rows(file, target, sheet, notes), None
         else:
-            text = decode(file.read_bytes(), encoding, target, notes)
-            rows, sep = delimited_rows(text, target, sep, notes)
+            content = decode(file.read_bytes(), encoding, target, notes)
+            rows, sep = delimited_rows(content, target, sep, notes)
         heading, body = split_at_header(rows, target, header, notes)
         width = max(len(cells) for cells in (heading, *body.values()))
         check_cell_count(len(body) * width)
         names = column_names(heading, width, notes)
-        position = find_target(names, target)
+        position = find_column(names, target)
         body = without_extras(body, heading, position, notes)
         if sep is not None:
             check_lengths(body, heading, sep, notes)
@@ -82,7 +84,9 @@ def read_table(
                 "If there should be more, give the character between them as sep=."
             )
         index = pd.Index(list(body), name="row")
-        table = typed_columns(columns, index, names[position], styles, sep, notes)
+        wanted = [text] if isinstance(text, str) else text
+        as_text = {names[find_column(names, name, "text")] for name in wanted}
+        table = typed_columns(columns, index, names[position], as_text, styles, sep, notes)
         report_possible_totals(body, table[names[position]], notes)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None

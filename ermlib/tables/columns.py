@@ -12,7 +12,6 @@ from ermlib._validation import listed
 from ermlib.tables.numerals import CURRENCY, Style, is_gap
 from ermlib.tables.rows import StoredNumber, name_rows
 
-TEXT = pd.StringDtype(na_value=np.nan)
 # Postcodes and account numbers: a leading zero, or more digits than a float can hold.
 CODE = re.compile(r"0\d+|\d{16,}")
 CELLS_THAT_VOTE = 1000
@@ -25,6 +24,7 @@ def typed_columns(
     columns: dict[str, Cells],
     index: pd.Index,
     target: str,
+    text: set[str],
     styles: list[Style],
     sep: str | None,
     notes: list[str],
@@ -32,6 +32,8 @@ def typed_columns(
     """Floats, text, or objects where a column of numbers has stray words."""
     numeric, shown = {}, {}
     for name, cells in columns.items():
+        if name in text:
+            continue
         codes = (cell for cell in filter(CODE.fullmatch, cells) if type(cell) is not StoredNumber)
         style = _style_shown(cells, styles)
         if (name == target or not any(codes)) and (numbers := _numbers(cells, style or styles[0])):
@@ -47,7 +49,7 @@ def typed_columns(
     typed = {}
     for name, cells in columns.items():
         if name not in numeric:
-            typed[name] = pd.Series([cell or None for cell in cells], index, dtype=TEXT)
+            typed[name] = pd.Series([str(cell) or np.nan for cell in cells], index, dtype=str)
             continue
         if name not in shown and any(_marked(cells)):
             if len(examples) == 1:  # the other columns settle it

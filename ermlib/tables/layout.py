@@ -105,7 +105,7 @@ def column_names(heading: list[str], width: int, notes: list[str]) -> list[str]:
     return names
 
 
-def find_target(names: list[str], target: str) -> int:
+def find_column(names: list[str], target: str, argument: str = "target") -> int:
     if target in names:
         return names.index(target)
     key = name_key(target)
@@ -116,7 +116,7 @@ def find_target(names: list[str], target: str) -> int:
         return names.index(matches[0])
     if matches:
         raise ValueError(
-            f"several columns are called {target!r}. Give target= one of "
+            f"several columns are called {target!r}. Give {argument}= one of "
             f"{listed(matches)}, which are in order from the left."
         )
     by_key = {name_key(name): name for name in names}

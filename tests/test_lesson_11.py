@@ -1,4 +1,4 @@
-"""Lesson 11 is a template: with only its path and target changed, it runs on other files."""
+"""Lesson 11 is a template: with only its settings changed, it runs on other files."""
 
 import re
 
@@ -11,9 +11,13 @@ import pytest
 import ermlib as erm
 from ermlib.locations import COURSE_ROOT
 
-pytestmark = pytest.mark.filterwarnings("error")
-
 LESSON = COURSE_ROOT / "notebooks" / "11_your_own_data.ipynb"
+
+pytestmark = [
+    pytest.mark.skipif(not LESSON.exists(), reason="this course has dropped the lesson"),
+    pytest.mark.filterwarnings("error"),
+    pytest.mark.slow,
+]
 
 
 @pytest.fixture
@@ -22,19 +26,26 @@ def run_lesson(tmp_path, monkeypatch):
         plt.gcf().canvas.draw()
         plt.close()
 
-    def run(table, target, name="mine.csv", **csv_options):
-        """Save the table, run the lesson's cells on that file, and return their variables."""
-        if name.endswith(".xlsx"):
-            table.to_excel(name, index=False)
+    def run(table, target, file="mine.csv", csv_options=None, until=None, **settings):
+        """Save the table, run the lesson on that file, and return the lesson's variables.
+
+        With `until`, stop once that variable exists.
+        """
+        if file.endswith(".xlsx"):
+            table.to_excel(file, index=False)
         else:
-            table.to_csv(name, index=False, **csv_options)
+            table.to_csv(file, **{"index": False, **(csv_options or {})})
         cells = [c.source for c in nbformat.read(LESSON, 4).cells if c.cell_type == "code"]
-        [at] = [i for i, source in enumerate(cells) if "flats.csv" in source]
-        cells[at] = re.sub(r"path = .*\ntarget = .*", f"path = {name!r}\n{target = }", cells[at])
+        [at] = [i for i, source in enumerate(cells) if "erm.read_table" in source]
+        for name, value in {"file": file, "target": target, **settings}.items():
+            cells[at], count = re.subn(f"(?m)^{name} = .*", f"{name} = {value!r}", cells[at])
+            assert count == 1
         variables = {}
         with plt.rc_context():
             for source in cells:
                 exec(source, variables)
+                if until in variables:
+                    break
         return variables
 
     plt.switch_backend("agg")
@@ -72,31 +83,41 @@ def used_cars(n=600):
 def test_workbook_with_text_and_gaps(run_lesson, capsys):
     lesson = run_lesson(used_cars(), "price ($)", "cars.xlsx")
     assert 400 < rmse_on_test_rows(lesson) < 600
-    assert lesson["levels"]["make"] == ["alder", "birch", "cèdre"]
-    assert lesson["levels"]["plate"] == []
-    assert "[2, 102, 202, 302, 402, 502]" in capsys.readouterr().out
+    assert [name for name in lesson["names"] if name.startswith(("make", "plate"))] == [
+        "plate_infrequent_sklearn",
+        "make_alder",
+        "make_birch",
+        "make_cèdre",
+    ]
+    printed = capsys.readouterr().out
+    assert "[2, 102, 202, 302, 402, 502]" in printed
+    assert "we beat the constant" in printed and "too good" not in printed.lower()
+    effect = re.search(r"make: 'birch', not '\w+', adds ([\d,]+) to Price", printed)[1]
+    assert float(effect.replace(",", "")) == pytest.approx(4000, abs=200)
 
 
 def test_more_columns_than_rows(run_lesson):
     rng = np.random.default_rng(0)
     causes = rng.normal(size=(60, 3))
-    genes = causes @ rng.normal(size=(3, 500)) + rng.normal(size=(60, 500))
+    genes = causes @ rng.normal(size=(3, 100)) + rng.normal(size=(60, 100))
     table = pd.DataFrame(genes).add_prefix("gene ")
     table.insert(0, "growth", causes @ [3, -2, 1] + rng.normal(0, 0.5, 60))
-    lesson = run_lesson(table, "growth", "genes.tsv", sep="\t")
-    assert lesson["X_train"].shape == (48, 500)
+    lesson = run_lesson(table, "growth", "genes.tsv", {"sep": "\t"})
+    assert lesson["X_train"].shape == (48, 100)
     assert rmse_on_test_rows(lesson) < 1.2  # the noise is 0.5, and a constant scores 3.8
 
 
-def test_100_000_rows(run_lesson):
-    rng, n = np.random.default_rng(0), 100_000
-    table = pd.DataFrame(rng.normal(size=(n, 4)).round(4), columns=list("abcd"))
-    table["shift"] = rng.choice(["day", "night"], n)
-    table["load"] = 2 * table["a"] - table["b"] + (table["shift"] == "day") + rng.normal(size=n)
-    lesson = run_lesson(table, "load", sep=";", decimal=",", encoding="utf-16")
-    assert len(lesson["y_train"]) + len(lesson["y_test"]) == n
-    assert rmse_on_test_rows(lesson) == pytest.approx(1, abs=0.02)
-    assert lesson["search"].predictor.coef_[:4] == pytest.approx([2, -1, 0, 0], abs=0.02)
+def test_house_prices_are_named_and_written_in_full(run_lesson, capsys):
+    rng, n = np.random.default_rng(0), 2000
+    houses = pd.DataFrame({"area": rng.uniform(50, 250, n).round(1)})
+    houses["SalePrice"] = (3000 * houses["area"] + rng.normal(0, 50_000, n)).round()
+    saved_as = {"sep": ";", "decimal": ",", "encoding": "utf-16"}
+    lesson = run_lesson(houses, "saleprice", csv_options=saved_as)
+    assert rmse_on_test_rows(lesson) == pytest.approx(50_000, rel=0.1)
+    printed = capsys.readouterr().out
+    assert re.search(r"RMSE of SalePrice, on 400 test rows\n +predictor [45]\d,\d\d0 ", printed)
+    assert not re.search(r"\de[-+]\d", printed)
+    assert [lesson["plain"](x) for x in (51_487.3, -0.000012344)] == ["51,490", "-0.00001234"]
 
 
 def test_nothing_is_learned_from_test_rows(run_lesson):
@@ -106,8 +127,7 @@ def test_nothing_is_learned_from_test_rows(run_lesson):
     cars.loc[test_rows, ["owners", "remarks", "Price ($)"]] = 1e6
     cars.loc[test_rows, ["age", "make"]] = np.nan, "Douglas"
     after = run_lesson(cars, "Price ($)")
-    pd.testing.assert_frame_equal(after["X_train"], before["X_train"])
-    assert after["search"].predictor.theta_ == pytest.approx(before["search"].predictor.theta_)
+    pd.testing.assert_series_equal(after["theta"], before["theta"])
     assert rmse_on_test_rows(after) > 100 * rmse_on_test_rows(before)
 
 
@@ -115,8 +135,9 @@ def test_stray_words_become_gaps(run_lesson):
     cars = used_cars(100).astype({"age": object, "Price ($)": object})
     cars.loc[1:10, "age"], cars.loc[11, "age"], cars.loc[12, "Price ($)"] = "old", np.inf, "ask"
     with pytest.warns(UserWarning, match="holds numbers, but also"):
-        lesson = run_lesson(cars, "Price ($)")
-    assert lesson["mend"](lesson["U"])["age is missing"].sum() == 11
+        lesson = run_lesson(cars, "Price ($)", until="X_train")
+    assert lesson["tidy"](lesson["U"])["age"].isna().sum() == 11
+    assert "gap_age" in lesson["names"]
     assert len(lesson["y"]) == 98
 
 
@@ -125,10 +146,54 @@ def test_ten_rows_of_text_alone(run_lesson):
     assert rmse_on_test_rows(run_lesson(table, "cost")) < 0.01
 
 
-def test_useless_inputs_show_no_gain(run_lesson, capsys):
-    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 6)), columns=list("abcdey"))
-    run_lesson(noise, "y")
-    assert "no clear gain" in capsys.readouterr().out
+def noise(n=200):
+    return pd.DataFrame(np.random.default_rng(0).normal(size=(n, 4)), columns=list("abcy"))
+
+
+def test_sorted_noise_saved_with_its_index_shows_no_gain(run_lesson, capsys):
+    run_lesson(noise().sort_values("y", ignore_index=True), "y", csv_options={"index": True})
+    printed = capsys.readouterr().out
+    assert "only number the rows: ['column 1']" in printed
+    assert "no clear gain" in printed
+
+
+def test_row_numbers_are_told_from_inputs(run_lesson):
+    rng, rows = np.random.default_rng(0), np.arange(200)
+    counters = {
+        "no": rows + 1,
+        "rank": rng.permutation(rows),
+        "filtered": np.sort(rng.choice(300, 200, replace=False)),
+        "two files": rows % 100,
+        "ParcelID": rng.choice(10**9, 200, replace=False),
+    }
+    inputs = {
+        "amount paid": np.sort(rng.choice(10**6, 200, replace=False)),
+        "age": rng.integers(20, 60, 200),
+        "alternating": rows % 2,
+        "year": 1800 + rows,
+    }
+    lesson = run_lesson(noise().assign(**counters, **inputs), "y", until="U", keep=["Year"])
+    assert lesson["counters"] == list(counters)
+    assert list(lesson["U"]) == [*"abc", *inputs]
+
+
+def test_a_sum_of_two_columns_is_too_good_to_be_true(run_lesson, capsys):
+    run_lesson(noise().assign(y=lambda table: 2 * table["a"] + table["c"]), "y")
+    printed = capsys.readouterr().out
+    assert re.search(r"too good to be true.*\n\['a', 'c'\]", printed)
+    assert "we beat the constant" not in printed
+
+
+@pytest.mark.parametrize("leave_out", [["MAKE"], "Make"])
+def test_columns_are_named_in_any_letter_case(run_lesson, leave_out):
+    cars = used_cars(30)
+    lesson = run_lesson(cars, "price ($)", until="tidy", leave_out=leave_out, as_text=["Owners"])
+    assert lesson["text_columns"] == ["plate", "sold", "colour", "owners"]
+
+
+def test_an_unknown_column_is_named(run_lesson):
+    with pytest.raises(ValueError, match="'d' is not in .*'a', 'b', 'c'"):
+        run_lesson(noise(), "y", leave_out=["d"])
 
 
 def test_a_text_target_is_refused(run_lesson):

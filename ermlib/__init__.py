@@ -7,11 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ermlib import losses, regularizers
-from ermlib._solvers.closed_form import least_squares, ridge_regression
 from ermlib.datasets import find_data, load_diabetes, load_salaries
 from ermlib.losses import Loss, empirical_risk, rmse
 from ermlib.predictor import LinearPredictor
-from ermlib.regression import regularization_path, rerm
+from ermlib.regression import least_squares, regularization_path, rerm, ridge_regression
 from ermlib.search import LambdaSearch, search_lambda
 
 if TYPE_CHECKING:

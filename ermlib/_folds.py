@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from sklearn.utils import check_random_state
 
 from ermlib._validation import Array, Rows, listed
 
@@ -29,6 +30,8 @@ def make_folds(cv: Any, U: Array, y: Array, seed: int | None) -> list[Fold]:
         # The same folds as KFold(cv, shuffle=True, random_state=seed).
         shuffled = np.random.RandomState(seed).permutation(n)
         return [Fold(np.sort(rows)) for rows in np.array_split(shuffled, int(cv))]
+    if hasattr(cv, "split") and (parts := _partition(cv, n)) is not None:
+        return [Fold(np.sort(rows)) for rows in parts]
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         raise TypeError(f"cv must be {_FORMS}, not {cv!r}")
     try:
@@ -52,6 +55,18 @@ def fold_of_each_row(folds: list[Fold], n: int) -> Rows | None:
         labels[fold.validation] = k
     is_partition = labels.min() >= 0 and sum(len(fold.validation) for fold in folds) == n
     return labels if is_partition else None
+
+
+def _partition(cv: Any, n: int) -> list[Rows] | None:
+    """The folds of two common splitters, without the K lists of training rows of `split`."""
+    from sklearn.model_selection import KFold, LeaveOneOut  # loaded already if cv is one of them
+
+    if type(cv) is LeaveOneOut and n > 1:
+        return np.array_split(np.arange(n), n)
+    if type(cv) is KFold and cv.n_splits <= n:
+        rows = check_random_state(cv.random_state).permutation(n) if cv.shuffle else np.arange(n)
+        return np.array_split(rows, cv.n_splits)
+    return None
 
 
 def _checked_fold(pair: Any, n: int) -> Fold:

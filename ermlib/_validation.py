@@ -1,5 +1,7 @@
 """Input checks. What leaves this module is finite float64, and is only ever read."""
 
+import sys
+import warnings
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any
@@ -66,7 +68,7 @@ def as_data(
             f"{names[0]} has {len(inputs)} rows but {names[1]} has {len(outcomes)}: "
             "pass one row of each for every example"
         )
-    _check_label_order(X, Y, names, "index")
+    _check_labels(X, Y, names, "index")
     if constant_feature and np.any(inputs[:, 0] != 1):
         raise ValueError(
             "constant_feature=True needs a first column of ones in X: "
@@ -89,7 +91,7 @@ def as_comparable(y_hat: Any, y: Any) -> tuple[Array, Array]:
             "both must be (n,) or both (n, m), with the same length n"
         )
     for axis in ("index", "columns"):
-        _check_label_order(y_hat, y, ("y_hat", "y"), axis)
+        _check_labels(y_hat, y, ("y_hat", "y"), axis)
     predicted, actual = np.broadcast_arrays(predicted, actual)
     return predicted, actual
 
@@ -169,14 +171,47 @@ def _locate(wrong: NDArray[np.bool_], original: Any) -> str:
     return "in " + "; ".join(places[:5]) + more
 
 
-def _check_label_order(first: Any, second: Any, names: tuple[str, str], axis: str) -> None:
-    """We pair by position, so the same labels in another order would pair the wrong entries."""
+def _check_labels(first: Any, second: Any, names: tuple[str, str], axis: str) -> None:
+    """We pair by position, so labels that the two share must stand in the same positions."""
     if not all(isinstance(table, _LABELLED) and hasattr(table, axis) for table in (first, second)):
         return
     ours, theirs = getattr(first, axis), getattr(second, axis)
-    if not ours.equals(theirs) and set(ours) == set(theirs):
-        kind, pick = ("row", "") if axis == "index" else ("column", ":, ")
+    if ours.equals(theirs):
+        return
+    both, kind = f"{names[0]} and {names[1]}", "row" if axis == "index" else "column"
+    shared, by_position = set(ours) & set(theirs), "or .to_numpy() to pair them by position"
+    only = [[label for label in labels if label not in shared] for labels in (ours, theirs)]
+    if not any(only):
+        pick = "" if axis == "index" else ":, "
         raise ValueError(
-            f"{names[0]} and {names[1]} have the same {kind} labels in a different order: use "
-            f"{names[1]}.loc[{pick}{names[0]}.{axis}], or .to_numpy() to pair them by position"
+            f"{both} have the same {kind} labels in a different order: use "
+            f"{names[1]}.loc[{pick}{names[0]}.{axis}], {by_position}"
         )
+    in_place = all(a == b for a, b in zip(ours, theirs, strict=False) if {a, b} & shared)
+    if not shared or (axis == "columns" and in_place):
+        return
+    found = " and ".join(
+        f"only {name} has {listed(labels)}"
+        for name, labels in zip(names, only, strict=True)
+        if labels
+    )
+    # Counting from 0 may be no more than what reset_index or a new table leaves.
+    if any(labels.equals(pd.RangeIndex(len(labels))) for labels in (ours, theirs)):
+        warnings.warn(
+            f"{both} are paired by position, though their {kind} labels differ ({found}). If that "
+            f"is right, pass {names[1]}.to_numpy(). If not, select the same {kind}s from both.",
+            stacklevel=_depth_of_caller(),
+        )
+        return
+    raise ValueError(
+        f"{both} have different {kind} labels: {found}. Keep the {kind}s that they share, with "
+        f"{names[0]}.align({names[1]}, join='inner', axis='{axis}'), {by_position}"
+    )
+
+
+def _depth_of_caller() -> int:
+    """The `stacklevel` at which a warning points to the first line outside ermlib."""
+    depth = 1
+    while sys._getframe(depth).f_globals.get("__name__", "").startswith("ermlib."):
+        depth += 1
+    return depth

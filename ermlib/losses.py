@@ -1,31 +1,65 @@
 """Losses ℓ(ŷ, y), prediction first, and the empirical risk that averages them."""
 
+# mypy does not follow a subclass that turns a dataclass's fields into methods.
+# mypy: disable-error-code="misc, call-arg"
+
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import astuple, dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ermlib._validation import Array, as_comparable, listed
 
 __all__ = ["absolute", "deadzone", "fractional", "huber", "square", "tilted"]
 
 
+class _Shape(NamedTuple):
+    """What the solvers need to know of a loss of the error r = ŷ − y."""
+
+    left_slope: float  # far below r = 0
+    right_slope: float  # far above it
+    quadratic: bool = False  # the loss is r² until it reaches those slopes
+    flat: float = 0.0  # the loss is 0 for |r| up to here
+
+
 @dataclass(frozen=True)
 class Loss:
-    """A loss, in two forms that both work entry by entry on (y_hat, y).
+    """A loss ℓ(ŷ, y), in two forms that both work entry by entry.
 
-    `value` is the NumPy form. `convex` is the same formula in CVXPY; only fitting needs it.
+    Call it as ``loss(y_hat, y)`` to get one value per example.
 
-        quartic = Loss(lambda y_hat, y: (y_hat - y) ** 4, lambda y_hat, y: cp.power(y_hat - y, 4))
+    Parameters
+    ----------
+    value : callable
+        The NumPy form, a function of (y_hat, y). Both have shape (n,) or (n, m).
+    convex : callable, optional
+        The same formula in CVXPY, where y_hat is a CVXPY expression. Only fitting needs it.
+
+    Examples
+    --------
+    >>> import cvxpy as cp
+    >>> quartic = erm.Loss(
+    ...     lambda y_hat, y: (y_hat - y) ** 4, lambda y_hat, y: cp.power(y_hat - y, 4)
+    ... )
+    >>> quartic([1, 5], [2, 3])
+    array([ 1., 16.])
+    >>> erm.rerm([[1], [1]], [2, 6], 0, loss=quartic).round(2)
+    array([4.])
     """
 
     value: Callable[[Array, Array], Any]
     convex: Callable[[Any, Array], Any] | None = None
 
-    def __call__(self, y_hat: Any, y: Any) -> Array:
+    _of_ratio: ClassVar[bool] = False  # whether the loss is max(ŷ/y, y/ŷ), up to a constant
+
+    @property
+    def _shape(self) -> _Shape | None:
+        return None
+
+    def __call__(self, y_hat: ArrayLike, y: ArrayLike) -> Array:
         """One value per example. For vector y (n × m), the sum over the m outcomes."""
         y_hat, y = as_comparable(y_hat, y)
         values = np.asarray(self.value(y_hat, y), dtype=np.float64)
@@ -37,126 +71,265 @@ class Loss:
         return values.sum(axis=1) if values.ndim == 2 else values[()]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class _BuiltInLoss(Loss):
-    """Known by its name and parameter, so that a copy equals the original."""
+    """Its two forms are methods, and its only field is its parameter, if it has one."""
 
-    name: str = field(kw_only=True)
-    parameter: float | None = field(kw_only=True, default=None)
+    value: ClassVar[Callable[..., Any]]
+    convex: ClassVar[Callable[..., Any]]
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__.lower()
+
+    @property
+    def parameter(self) -> float | None:
+        return next(map(float, astuple(self)), None)
 
     def __repr__(self) -> str:
         return self.name if self.parameter is None else f"{self.name}({self.parameter!r})"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _BuiltInLoss) and repr(self) == repr(other)
-
-    def __hash__(self) -> int:
-        return hash(repr(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _built_in, (self.name, self.parameter)
 
 
-def _cp() -> Any:
-    import cvxpy  # slow to import, and most lessons never need it
+class Square(_BuiltInLoss):
+    """The square loss, ℓ(ŷ, y) = (ŷ − y)². Its best constant is the mean.
 
-    return cvxpy
+    Examples
+    --------
+    >>> erm.losses.square([1, 5], [2, 3])
+    array([1., 4.])
+    """
 
+    def value(self, y_hat: Array, y: Array) -> Array:
+        return (y_hat - y) ** 2
 
-def _fractional(y_hat: Array, y: Array, _: None) -> Array:
-    if np.any(y <= 0):
-        rows = np.unique(np.nonzero(np.atleast_1d(y) <= 0)[0]).tolist()
-        raise ValueError(
-            f"fractional loss needs y > 0, but y ≤ 0 in rows {listed(rows)} (counted from 0): "
-            "use another loss, or leave those rows out"
-        )
-    with np.errstate(all="ignore"):
-        return np.where(y_hat > 0, np.maximum(y_hat / y, y / y_hat) - 1, np.inf)
+    def convex(self, y_hat: Any, y: Array) -> Any:
+        return _cvxpy().square(y_hat - y)
 
-
-def _huber(y_hat: Array, y: Array, delta: float) -> Array:
-    size = np.abs(y_hat - y)
-    return np.where(size <= delta, size**2, delta * (2 * size - delta))
+    @property
+    def _shape(self) -> _Shape:
+        return _Shape(-np.inf, np.inf, quadratic=True)
 
 
-# name: (NumPy form, CVXPY form), each a function of (y_hat, y, the loss's parameter)
-_FORMS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    "square": (
-        lambda y_hat, y, _: (y_hat - y) ** 2,
-        lambda y_hat, y, _: _cp().square(y_hat - y),
-    ),
-    "absolute": (
-        lambda y_hat, y, _: np.abs(y_hat - y),
-        lambda y_hat, y, _: _cp().abs(y_hat - y),
-    ),
-    "fractional": (
-        _fractional,
-        lambda y_hat, y, _: _cp().maximum(y_hat / y, _cp().inv_pos(y_hat / y)) - 1,
-    ),
-    "huber": (
-        _huber,
-        lambda y_hat, y, delta: _cp().huber(y_hat - y, delta),
-    ),
-    "tilted": (
-        lambda y_hat, y, tau: np.where(y_hat < y, tau * (y - y_hat), (1 - tau) * (y_hat - y)),
-        lambda y_hat, y, tau: _cp().maximum(tau * (y - y_hat), (1 - tau) * (y_hat - y)),
-    ),
-    "deadzone": (
-        lambda y_hat, y, width: np.maximum(np.abs(y_hat - y) - width, 0),
-        lambda y_hat, y, width: _cp().pos(_cp().abs(y_hat - y) - width),
-    ),
-}
+class Absolute(_BuiltInLoss):
+    """The absolute loss, ℓ(ŷ, y) = |ŷ − y|. Its best constant is a median.
+
+    Examples
+    --------
+    >>> erm.losses.absolute([1, 5], [2, 3])
+    array([1., 2.])
+    """
+
+    def value(self, y_hat: Array, y: Array) -> Array:
+        return np.abs(y_hat - y)
+
+    def convex(self, y_hat: Any, y: Array) -> Any:
+        return _cvxpy().abs(y_hat - y)
+
+    @property
+    def _shape(self) -> _Shape:
+        return _Shape(-1, 1)
 
 
-def _built_in(name: str, parameter: float | None = None) -> Loss:
-    value, convex = (partial(_with_parameter, form, parameter) for form in _FORMS[name])
-    return _BuiltInLoss(value, convex, name=name, parameter=parameter)
+class Fractional(_BuiltInLoss):
+    """The fractional loss, ℓ(ŷ, y) = max(ŷ/y, y/ŷ) − 1. It needs y > 0, and is infinite for ŷ ≤ 0.
+
+    Examples
+    --------
+    >>> erm.losses.fractional([5, 11, 20], [10, 10, 10])
+    array([1. , 0.1, 1. ])
+    """
+
+    def value(self, y_hat: Array, y: Array) -> Array:
+        if np.any(y <= 0):
+            rows = np.unique(np.nonzero(np.atleast_1d(y) <= 0)[0]).tolist()
+            raise ValueError(
+                f"fractional loss needs y > 0, but y ≤ 0 in rows {listed(rows)} (counted from 0): "
+                "use another loss, or leave those rows out"
+            )
+        with np.errstate(all="ignore"):
+            return np.where(y_hat > 0, np.maximum(y_hat / y, y / y_hat) - 1, np.inf)
+
+    def convex(self, y_hat: Any, y: Array) -> Any:
+        return _cvxpy().maximum(y_hat / y, _cvxpy().inv_pos(y_hat / y)) - 1
+
+    _of_ratio = True
 
 
-def _with_parameter(form: Callable[..., Any], parameter: float | None, y_hat: Any, y: Any) -> Any:
-    return form(y_hat, y, parameter)
+@dataclass(frozen=True, repr=False)
+class Huber(_BuiltInLoss):
+    """The Huber loss. With r = ŷ − y, it is r² for |r| ≤ δ, and δ(2|r| − δ) beyond.
+
+    Parameters
+    ----------
+    delta : float
+        δ > 0, in the units of y: the size of error at which the parabola turns into a line.
+
+    Examples
+    --------
+    >>> erm.losses.huber(2)([11, 20], [10, 10])
+    array([ 1., 36.])
+    """
+
+    delta: float
+
+    def value(self, y_hat: Array, y: Array) -> Array:
+        size = np.abs(y_hat - y)
+        return np.where(size <= self.delta, size**2, self.delta * (2 * size - self.delta))
+
+    def convex(self, y_hat: Any, y: Array) -> Any:
+        return _cvxpy().huber(y_hat - y, self.delta)
+
+    @property
+    def _shape(self) -> _Shape:
+        return _Shape(-2 * self.delta, 2 * self.delta, quadratic=True)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.delta, Real) and 0 < self.delta < np.inf):
+            raise ValueError(
+                f"delta must be a positive, finite number in the units of y, not {self.delta}"
+            )
+        object.__setattr__(self, "delta", float(self.delta))
 
 
-square = _built_in("square")
-absolute = _built_in("absolute")
-fractional = _built_in("fractional")
+@dataclass(frozen=True, repr=False)
+class Tilted(_BuiltInLoss):
+    """The tilted loss. With r = ŷ − y, it is −τr for r < 0, and (1 − τ)r otherwise.
+
+    Parameters
+    ----------
+    tau : float
+        τ, strictly between 0 and 1. The best constant is a τ quantile of y.
+
+    Examples
+    --------
+    >>> erm.losses.tilted(0.9)([9, 11], [10, 10])
+    array([0.9, 0.1])
+    """
+
+    tau: float
+
+    def value(self, y_hat: Array, y: Array) -> Array:
+        return np.where(y_hat < y, self.tau * (y - y_hat), (1 - self.tau) * (y_hat - y))
+
+    def convex(self, y_hat: Any, y: Array) -> Any:
+        return _cvxpy().maximum(self.tau * (y - y_hat), (1 - self.tau) * (y_hat - y))
+
+    @property
+    def _shape(self) -> _Shape:
+        return _Shape(-self.tau, 1 - self.tau)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.tau, Real) and 0 < self.tau < 1):
+            raise ValueError(
+                f"tau must lie strictly between 0 and 1 (0.5 is the median), not {self.tau}"
+            )
+        object.__setattr__(self, "tau", float(self.tau))
 
 
-def huber(delta: float) -> Loss:
-    """With r = ŷ − y: r² up to |r| = delta, and delta (2|r| − delta) beyond."""
-    if not (isinstance(delta, Real) and 0 < delta < np.inf):
-        raise ValueError(f"delta must be a positive, finite number in the units of y, not {delta}")
-    return _built_in("huber", float(delta))
+@dataclass(frozen=True, repr=False)
+class Deadzone(_BuiltInLoss):
+    """The deadzone loss, ℓ(ŷ, y) = max(|ŷ − y| − width, 0).
+
+    Parameters
+    ----------
+    width : float
+        The largest error that costs nothing, in the units of y.
+
+    Examples
+    --------
+    >>> erm.losses.deadzone(2)([11, 15], [10, 10])
+    array([0., 3.])
+    """
+
+    width: float
+
+    def value(self, y_hat: Array, y: Array) -> Array:
+        return np.maximum(np.abs(y_hat - y) - self.width, 0)
+
+    def convex(self, y_hat: Any, y: Array) -> Any:
+        return _cvxpy().pos(_cvxpy().abs(y_hat - y) - self.width)
+
+    @property
+    def _shape(self) -> _Shape:
+        return _Shape(-1, 1, flat=self.width)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.width, Real) and 0 <= self.width < np.inf):
+            raise ValueError(
+                f"width must be a finite number ≥ 0 in the units of y, not {self.width}"
+            )
+        object.__setattr__(self, "width", float(self.width))
 
 
-def tilted(tau: float) -> Loss:
-    """With r = ŷ − y: −τr for r < 0, and (1 − τ)r otherwise. It fits the τ quantile."""
-    if not (isinstance(tau, Real) and 0 < tau < 1):
-        raise ValueError(f"tau must lie strictly between 0 and 1 (0.5 is the median), not {tau}")
-    return _built_in("tilted", float(tau))
+square, absolute, fractional = Square(), Absolute(), Fractional()
+huber, tilted, deadzone = Huber, Tilted, Deadzone
 
 
-def deadzone(width: float) -> Loss:
-    """With r = ŷ − y: max(|r| − width, 0)."""
-    if not (isinstance(width, Real) and 0 <= width < np.inf):
-        raise ValueError(f"width must be a finite number ≥ 0 in the units of y, not {width}")
-    return _built_in("deadzone", float(width))
+def empirical_risk(loss: Callable[..., Any], y_hat: ArrayLike, y: ArrayLike) -> float:
+    """The average loss, (1/n) Σ ℓ(ŷⁱ, yⁱ).
+
+    Parameters
+    ----------
+    loss : Loss or callable
+        A function of (y_hat, y) that gives one value per example.
+    y_hat : array-like of shape (n,) or (n, m)
+        Predictions. A single number stands for every example.
+    y : array-like of shape (n,) or (n, m)
+        Outcomes.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> erm.empirical_risk(erm.losses.absolute, 3, [1, 3, 7])
+    2.0
+    """
+    return float(np.mean(as_loss(loss)(y_hat, y)))
+
+
+def rmse(y_hat: ArrayLike, y: ArrayLike) -> float:
+    """The root of the mean square error, which has the units of y.
+
+    Parameters
+    ----------
+    y_hat : array-like of shape (n,) or (n, m)
+        Predictions. A single number stands for every example.
+    y : array-like of shape (n,) or (n, m)
+        Outcomes.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> erm.rmse([1, 7], [0, 0])
+    5.0
+    """
+    return float(np.sqrt(empirical_risk(square, y_hat, y)))
 
 
 def as_loss(loss: Any, name: str = "loss") -> Loss:
     """`loss` as a Loss. A plain function is taken as the NumPy form of one."""
     if any(loss is family for family in (huber, tilted, deadzone)):
-        raise TypeError(f"{name} needs its parameter: write erm.losses.{loss.__name__}(0.5), say")
+        example = f"erm.losses.{loss.__name__.lower()}(0.5)"
+        raise TypeError(f"{name} needs its parameter: write {example}, say")
     if not callable(loss):
         raise TypeError(f"{name} must be a loss such as erm.losses.square, not {loss!r:.40}")
     return loss if isinstance(loss, Loss) else Loss(loss)
 
 
-def empirical_risk(loss: Callable[..., Any], y_hat: Any, y: Any) -> float:
-    """The average loss, (1/n) Σ ℓ(ŷⁱ, yⁱ)."""
-    return float(np.mean(as_loss(loss)(y_hat, y)))
+def _built_in(name: str, parameter: float | None) -> Loss:
+    """Pickles call this function, so its name and arguments must stay."""
+    return globals()[name] if parameter is None else globals()[name](parameter)
 
 
-def rmse(y_hat: Any, y: Any) -> float:
-    """The root of the mean square error, which has the units of y."""
-    return float(np.sqrt(empirical_risk(square, y_hat, y)))
+def _cvxpy() -> Any:
+    import cvxpy  # slow to import, and most lessons never need it
+
+    return cvxpy

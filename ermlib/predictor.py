@@ -4,15 +4,16 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ermlib._solvers.reduction import Reduced
-from ermlib._validation import Array, as_columns, as_data, as_lam, as_matrix, listed
+from ermlib._solvers import solve_path
+from ermlib._validation import Array, as_data, as_lam, as_matrix, listed
 from ermlib.features import FeatureMap
 from ermlib.losses import Loss, square
-from ermlib.regression import check_objective, solve_path
+from ermlib.regression import check_objective
 from ermlib.regularizers import Regularizer, ridge
 
 
@@ -20,10 +21,32 @@ class LinearPredictor(RegressorMixin, BaseEstimator):
     """ŷ = θᵀx, where x is a 1 and then the standardized inputs, fitted by RERM.
 
     Means and standard deviations come from the rows given to `fit`. The constant is not
-    penalized. With standardize=False, x is a 1 and then the inputs as they are.
+    penalized. This is a scikit-learn regressor, so it works in a Pipeline or a GridSearchCV.
 
-    After `fit`, `theta_` is θ, constant first. `coef_` and `intercept_` give the same predictor
-    in raw units: ŷ = U @ coef_.T + intercept_.
+    Parameters
+    ----------
+    lam : float, default 0
+        λ ≥ 0.
+    loss : Loss, default erm.losses.square
+    regularizer : erm.regularizers.ridge (the default) or erm.regularizers.l1
+    standardize : bool, default True
+        If false, x is a 1 and then the inputs as they are.
+
+    Attributes
+    ----------
+    theta_ : ndarray of shape (1 + d,) or (1 + d, m)
+        θ, constant first, for d inputs and m outcomes.
+    coef_ : ndarray of shape (d,) or (m, d)
+    intercept_ : float, or ndarray of shape (m,)
+        The same predictor in raw units: ŷ = U @ coef_.T + intercept_.
+
+    Examples
+    --------
+    >>> predictor = erm.LinearPredictor().fit([[30], [40], [50]], [70, 90, 110])
+    >>> predictor.predict([[60]]).round(6)
+    array([130.])
+    >>> predictor.coef_.round(6)
+    array([2.])
     """
 
     def __init__(
@@ -39,20 +62,42 @@ class LinearPredictor(RegressorMixin, BaseEstimator):
         self.regularizer = regularizer
         self.standardize = standardize
 
-    def fit(self, U: Any, y: Any) -> Self:
-        """Learn from raw inputs U (n × features) and outcomes y (n, or n × m)."""
+    def fit(self, U: ArrayLike, y: ArrayLike) -> Self:
+        """Learn θ from examples.
+
+        Parameters
+        ----------
+        U : array-like of shape (n, d)
+            Raw inputs.
+        y : array-like of shape (n,) or (n, m)
+            Outcomes.
+
+        Returns
+        -------
+        self
+        """
         inputs, y = as_data(U, y, names=("U", "y"))
         lams = np.array([as_lam(self.lam)])
         loss = check_objective(self.loss, self.regularizer, y)
         features = FeatureMap.fit(inputs, self.standardize)
         X = features(inputs)
-        theta = solve_path(X, y, lams, loss, self.regularizer, True, features.offset)[0]
+        path = solve_path(X, y, lams, loss, self.regularizer, True, features.offset)
         if self.lam == 0:
-            _warn_if_dependent(X, y, features)
-        return self._adopt(U, features, theta)
+            _warn_if_dependent(path.rank, features)
+        return self._adopt(U, features, path.thetas[0])
 
-    def predict(self, U: Any) -> Array:
-        """One prediction per row of U, whose columns must be those given to `fit`."""
+    def predict(self, U: ArrayLike) -> Array:
+        """One prediction per row.
+
+        Parameters
+        ----------
+        U : array-like of shape (n, d)
+            Raw inputs. A DataFrame must have the columns given to `fit`, in their order.
+
+        Returns
+        -------
+        y_hat : ndarray of shape (n,) or (n, m)
+        """
         check_is_fitted(self)
         self._check_columns(U)
         inputs = as_matrix(U, "U")
@@ -96,10 +141,9 @@ class LinearPredictor(RegressorMixin, BaseEstimator):
         return tags
 
 
-def _warn_if_dependent(X: Array, y: Array, features: FeatureMap) -> None:
+def _warn_if_dependent(rank: int | None, features: FeatureMap) -> None:
     varying = int(np.isfinite(features.scale).sum())
-    rank = Reduced(X, as_columns(y), True, features.offset).rank
-    if rank < varying:
+    if rank is not None and rank < varying:
         warnings.warn(
             f"U's columns are linearly dependent (rank {rank} of {varying}, beside the constant), "
             "so many θ fit equally well and single coefficients mean little. "

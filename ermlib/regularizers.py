@@ -1,9 +1,10 @@
 """Regularizers r(θ). Each sums over every entry that it is given: pass theta[1:] to spare row 0."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ermlib._validation import as_floats
 
@@ -14,15 +15,45 @@ __all__ = ["l1", "ridge"]
 class Regularizer:
     """r(θ) = Σ |θᵢⱼ| ** power."""
 
-    name: str
-    power: int
-
-    def __call__(self, theta: Any) -> float:
-        return float(np.sum(np.abs(as_floats(theta, "theta")) ** self.power))
+    name: ClassVar[str]
+    power: ClassVar[int]
 
     def __repr__(self) -> str:
         return self.name
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from ermlib 1.0 holds this base class and a name.
+        object.__setattr__(self, "__class__", type(globals()[state["name"]]))
 
-ridge = Regularizer("ridge", power=2)
-l1 = Regularizer("l1", power=1)
+
+class Ridge(Regularizer):
+    """The ridge regularizer, r(θ) = Σ θᵢⱼ², for θ of shape (d,) or (d, m).
+
+    Examples
+    --------
+    >>> erm.regularizers.ridge([3, -4])
+    25.0
+    """
+
+    name, power = "ridge", 2
+
+    def __call__(self, theta: ArrayLike) -> float:
+        return float(np.sum(as_floats(theta, "theta") ** 2))
+
+
+class L1(Regularizer):
+    """The ℓ1 regularizer, r(θ) = Σ |θᵢⱼ|, for θ of shape (d,) or (d, m). It makes θ sparse.
+
+    Examples
+    --------
+    >>> erm.regularizers.l1([3, -4])
+    7.0
+    """
+
+    name, power = "l1", 1
+
+    def __call__(self, theta: ArrayLike) -> float:
+        return float(np.sum(np.abs(as_floats(theta, "theta"))))
+
+
+ridge, l1 = Ridge(), L1()

@@ -3,38 +3,63 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
-from tqdm import tqdm
+from numpy.typing import ArrayLike
 
-from ermlib._folds import Fold, fold_of_each_row, make_folds
-from ermlib._solvers.ridge_folds import ridge_folds
-from ermlib._validation import Array, as_columns, as_data, as_lams
+from ermlib._folds import Fold, make_folds
+from ermlib._progress import progress_bar, run_folds
+from ermlib._solvers import Progress, solve_folds_at_once, solve_path
+from ermlib._validation import Array, as_data, as_lams
 from ermlib.features import FeatureMap
-from ermlib.losses import Loss, as_loss, rmse, square
+from ermlib.losses import Loss, as_loss, square
 from ermlib.predictor import LinearPredictor
-from ermlib.regression import check_objective, solve_path
+from ermlib.regression import check_objective
 from ermlib.regularizers import Regularizer, ridge
 
 Metric = Callable[[Any, Any], Any]
 
-SECONDS_BEFORE_PROGRESS = 2.0
-
 
 @dataclass(frozen=True, repr=False, eq=False)
 class LambdaSearch:
-    """What `search_lambda` found. Risks are in the metric, with λ in the order given."""
+    """What `search_lambda` found, for K folds and L values of λ. Risks are in its metric.
+
+    Attributes
+    ----------
+    lams : ndarray of shape (L,)
+        The grid, in the order given.
+    fold_risks, train_risks : ndarray of shape (K, L)
+        On each fold's validation rows, and on its training rows.
+    mean : ndarray of shape (L,)
+        Of `fold_risks`, with equal weight on each fold.
+    standard_error : ndarray of shape (L,), or None for a single split
+        Of that mean.
+    best_lam : float
+        The λ of least mean. A tie goes to the larger.
+    one_se_lam : float, or None for a single split
+        The largest λ within one standard error of the best.
+    predictor : LinearPredictor
+        Fitted on all rows at `best_lam`.
+
+    Examples
+    --------
+    >>> search = erm.search_lambda(*erm.load_diabetes(), [0.001, 0.1, 10], cv=5)
+    >>> search.fold_risks.shape
+    (5, 3)
+    >>> search.predictor.lam == search.best_lam
+    True
+    """
 
     lams: Array
-    fold_risks: Array  # folds × λ, on each fold's validation rows
-    train_risks: Array  # folds × λ, on each fold's training rows
-    mean: Array  # of fold_risks, with equal weight on each fold
-    standard_error: Array | None  # of that mean; None for a single split
-    best_lam: float  # least mean; a tie goes to the larger λ
-    one_se_lam: float | None  # the largest λ within one standard error of the best
-    predictor: LinearPredictor  # fitted on all rows at best_lam
+    fold_risks: Array
+    train_risks: Array
+    mean: Array
+    standard_error: Array | None
+    best_lam: float
+    one_se_lam: float | None
+    predictor: LinearPredictor
 
     def __repr__(self) -> str:
         folds = len(self.fold_risks)
@@ -50,9 +75,9 @@ class LambdaSearch:
 
 
 def search_lambda(
-    U: Any,
-    y: Any,
-    lams: Any,
+    U: ArrayLike,
+    y: ArrayLike,
+    lams: ArrayLike,
     *,
     cv: Any = 10,
     loss: Loss = square,
@@ -64,9 +89,35 @@ def search_lambda(
 ) -> LambdaSearch:
     """Validate a `LinearPredictor` at each λ, standardizing inside each fold.
 
-    `cv` is a number of folds (shuffled by `seed`), a scikit-learn splitter, or a list of
-    (train, validation) pairs of row positions. `loss` trains; `metric` judges. It is a loss, which
-    is averaged, or a function of (y_hat, y) such as `rmse`; lower is better. `n_jobs` is joblib's.
+    Parameters
+    ----------
+    U : array-like of shape (n, d)
+        Raw inputs.
+    y : array-like of shape (n,) or (n, m)
+        Outcomes.
+    lams : array-like of shape (L,)
+        Values of λ ≥ 0, in any order.
+    cv : int, scikit-learn splitter, or list of pairs, default 10
+        A number of folds, or (train, validation) pairs of row positions. ``cv=n`` is leave-one-out.
+    loss, regularizer, standardize
+        As in `LinearPredictor`. The loss trains, and the metric judges.
+    metric : Loss or callable, default erm.losses.square
+        A loss, which is averaged, or a function of (y_hat, y) such as `rmse`. Lower is better.
+    seed : int or None, default 0
+        Shuffles the rows when `cv` is a number.
+    n_jobs : int, optional
+        How many folds joblib fits at once.
+
+    Returns
+    -------
+    LambdaSearch
+
+    Examples
+    --------
+    >>> U, y = erm.load_diabetes()
+    >>> search = erm.search_lambda(U, y, np.logspace(-5, 4, 37))
+    >>> round(search.best_lam, 4), round(search.one_se_lam, 4)
+    (0.0032, 0.5623)
     """
     inputs, outcomes = as_data(U, y, names=("U", "y"))
     lams = as_lams(lams)
@@ -75,55 +126,62 @@ def search_lambda(
     folds = make_folds(cv, inputs, outcomes, seed)
     model = LinearPredictor(loss=loss, regularizer=regularizer, standardize=standardize)
 
-    fast = None
-    if loss == square and regularizer == ridge and metric in (square, rmse):
-        labels = fold_of_each_row(folds, len(inputs))
-        if labels is not None:
-            fast = ridge_folds(inputs, as_columns(outcomes), labels, lams, standardize)
-
-    risks = np.empty((2, len(folds), len(lams)))
-    to_refit = list(range(len(folds)))
-    if fast is not None:
-        to_refit = [k for k in to_refit if not fast.trusted[k].all()]
-        risks[:] = fast.validation_mse, fast.train_mse
-        if metric is rmse:
-            risks = np.sqrt(risks.clip(min=0))
-    if to_refit:
-        progress = tqdm(to_refit, "λ search", leave=False, delay=SECONDS_BEFORE_PROGRESS)
-        refit = delayed(_refit_fold)
-        jobs = (refit(inputs, outcomes, folds[k], lams, model, metric) for k in progress)
-        risks[:, to_refit] = np.stack(Parallel(n_jobs)(jobs), axis=1)
+    risks = np.empty((2, len(folds), len(lams)))  # on validation rows, and on training rows
+    with progress_bar(len(folds) * len(lams)) as progress:
+        # Ridge regression has a shortcut. Every fold that it does not vouch for is fitted afresh.
+        fast = solve_folds_at_once(
+            inputs, outcomes, folds, lams, loss, regularizer, metric, standardize, progress
+        )
+        left = np.arange(len(folds))
+        if fast is not None:
+            risks, left = fast.risks, left[~fast.trusted.all(axis=1)]
+        validate = partial(_validate, inputs, outcomes, lams, model, metric)
+        for k, fold_risks in run_folds(validate, {k: folds[k] for k in left}, n_jobs, progress):
+            risks[:, k] = fold_risks
 
     mean, standard_error, best, one_se_lam = _summarize(lams, risks[0])
     _warn_if_at_edge(lams, mean, best)
     model.lam = float(lams[best])
-    if fast is not None and fast.trusted[-1, best]:
+    if fast is not None and fast.thetas_trusted[best]:
         model._adopt(U, fast.features, fast.thetas[best].reshape(-1, *outcomes.shape[1:]))
     else:
-        model.fit(U, y)
+        model.fit(U, outcomes)
     return LambdaSearch(
         lams, risks[0], risks[1], mean, standard_error, model.lam, one_se_lam, model
     )
 
 
-def _refit_fold(
-    U: Array, y: Array, fold: Fold, lams: Array, model: LinearPredictor, metric: Metric
+def _validate(
+    U: Array,
+    y: Array,
+    lams: Array,
+    model: LinearPredictor,
+    metric: Metric,
+    fold: Fold,
+    progress: Progress = lambda fits: None,
 ) -> Array:
-    """The plain way: one fold's validation risks and training risks, 2 × λ."""
+    """One fold's validation risks and training risks, 2 × λ."""
     train = fold.train_rows(len(U))
-    features = FeatureMap.fit(U[train], model.standardize)
-    X_train, y_train = features(U[train]), y[train]
-    X_val, y_val = features(U[fold.validation]), y[fold.validation]
-    path = solve_path(X_train, y_train, lams, model.loss, model.regularizer, True, features.offset)
-    return np.array([_scores(metric, X_val, y_val, path), _scores(metric, X_train, y_train, path)])
+    U_train, y_train = U[train], y[train]
+    features = FeatureMap.fit(U_train, model.standardize)
+    X_train, X_val, y_val = features(U_train), features(U[fold.validation]), y[fold.validation]
+    thetas, _ = solve_path(
+        X_train, y_train, lams, model.loss, model.regularizer, True, features.offset, progress
+    )
+    parts = (X_val, y_val), (X_train, y_train)
+    return np.array([[_score(metric, X @ theta, y) for theta in thetas] for X, y in parts])
 
 
-def _scores(metric: Metric, X: Array, y: Array, path: Array) -> list[float]:
-    # A loss gives one value per example, to be averaged; other metrics give one number.
-    values = (np.asarray(metric(X @ theta, y), dtype=np.float64) for theta in path)
-    return [
-        value.sum() / len(y) if value.shape[:1] == y.shape[:1] else value.item() for value in values
-    ]
+def _score(metric: Metric, y_hat: Array, y: Array) -> float:
+    values = np.asarray(metric(y_hat, y), dtype=np.float64)
+    if values.shape[:1] == y.shape[:1]:
+        return values.sum() / len(y)
+    if values.size != 1:
+        raise ValueError(
+            f"metric must give one number, or one value per example, but gave shape {values.shape} "
+            f"for y of shape {y.shape}. If that is one value per outcome, take their sum or mean."
+        )
+    return values.item()
 
 
 def _check_metric(metric: Any, y: Array) -> None:
@@ -136,7 +194,7 @@ def _check_metric(metric: Any, y: Array) -> None:
             "metric takes (y_hat, y) and lower is better, but sklearn.metrics takes (y, y_hat), "
             f"and its scores rise. Wrap it: metric=lambda y_hat, y: {sign}{name}(y, y_hat)"
         )
-    if isinstance(metric, Loss) and metric != square:
+    if isinstance(metric, Loss) and metric._shape is None:
         metric(y, y)  # refuses outcomes outside its domain before any fitting
 
 

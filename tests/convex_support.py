@@ -10,6 +10,7 @@ import numpy as np
 from scipy.optimize import linprog, minimize_scalar
 
 import ermlib as erm
+from ermlib._solvers.units import NotSolved
 
 SLOPES = {
     "square": lambda y_hat, y, _: 2 * (y_hat - y),
@@ -20,6 +21,10 @@ SLOPES = {
     "deadzone": lambda y_hat, y, width: np.sign(y_hat - y) * (np.abs(y_hat - y) > width),
 }
 STEPS = np.array([1e-10, 1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.5])
+
+
+def give_up(*_):
+    raise NotSolved("told to")
 
 
 def make_loss(name, unit=1.0):

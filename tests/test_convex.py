@@ -8,6 +8,7 @@ from convex_support import (
     best_constant_risk,
     diabetes,
     excess_bound,
+    give_up,
     make_loss,
     objective,
     with_constant,
@@ -17,7 +18,8 @@ from hypothesis import strategies as st
 from sklearn.linear_model import QuantileRegressor
 
 import ermlib as erm
-from ermlib._solvers import convex
+from ermlib import _solvers
+from ermlib._solvers import convex, piecewise
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -27,6 +29,23 @@ absolute, fractional = erm.losses.absolute, erm.losses.fractional
 ROBUST = ["absolute", "huber", "tilted", "deadzone"]
 NUMERICAL = [*ROBUST, "fractional"]
 GRID = np.append(0, np.logspace(-5, 4, 10))
+
+
+@pytest.fixture(autouse=True)
+def no_fallback(monkeypatch):
+    """CVXPY would cover for a fault in the piecewise solver, so it gets fractional loss only."""
+
+    def only_fractional(data):
+        assert data.units.loss == fractional, "the piecewise solver gave up"
+        return convex.ConvexSolver(data)
+
+    monkeypatch.setattr(_solvers, "_convex_solver", only_fractional)
+
+
+@pytest.fixture
+def fallback_only(monkeypatch, no_fallback):
+    monkeypatch.setattr(piecewise.PiecewiseSolver, "__call__", give_up)
+    monkeypatch.setattr(_solvers, "_convex_solver", lambda data: convex.ConvexSolver(data))
 
 
 def fit(X, y, lam, loss, regularizer=ridge):
@@ -57,6 +76,16 @@ def test_with_no_constant_feature_every_weight_is_penalized(name, regularizer, y
         reached = objective(X, outcomes, theta, lam, loss, regularizer, False)
         size = max(reached, best_constant_risk(loss, outcomes))
         assert excess_bound(X, outcomes, theta, lam, loss, regularizer, False, size) < 1e-6
+
+
+@pytest.mark.parametrize("y_unit", [1e-6, 1e6])
+@pytest.mark.parametrize("regularizer", [ridge, l1], ids=repr)
+@pytest.mark.parametrize("name", ROBUST)
+def test_the_fallback_is_as_accurate_beside_an_outlier(name, regularizer, y_unit, fallback_only):
+    near, far, loss = y * y_unit, y * y_unit, make_loss(name, y_unit)
+    near[5], far[5] = 1000 * y_unit, 1e15 * y_unit
+    theta = fit(X, far, 0.01, loss, regularizer)
+    assert excess_bound(X, near, theta, 0.01, loss, regularizer) < 1e-6
 
 
 @pytest.mark.parametrize("regularizer", [ridge, l1], ids=repr)
@@ -188,18 +217,20 @@ def test_degenerate_problems(lam, regularizer):
     assert theta.tolist() == [0, 0]
 
 
-def test_a_path_compiles_once_keeps_its_order_and_leaves_the_inputs_alone(monkeypatch):
+def test_a_path_compiles_once_keeps_its_order_and_leaves_the_inputs_alone(
+    monkeypatch, fallback_only
+):
     built = []
     lams, features, outcomes = [1, 0, 100, 0.01, 1], X.copy(), y.copy()
     features.flags.writeable = outcomes.flags.writeable = False
     expected = [fit(X, y, lam, absolute) for lam in lams]
 
-    class Counted(convex._ScaledProblem):
+    class Counted(convex.ConvexSolver):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             built.append(self.problem)
 
-    monkeypatch.setattr(convex, "_ScaledProblem", Counted)
+    monkeypatch.setattr(convex, "ConvexSolver", Counted)
     path = erm.regularization_path(features, outcomes, lams, loss=absolute, constant_feature=True)
     np.testing.assert_allclose(path, expected, atol=1e-10)
     assert len(built) == 1 and built[0].is_dpp()
@@ -252,13 +283,13 @@ def test_a_search_passes_over_a_lambda_that_predicts_below_zero():
     assert search.best_lam == 100
 
 
-def test_a_solver_that_stops_early_is_an_error(monkeypatch):
+def test_a_solver_that_stops_early_is_an_error(monkeypatch, fallback_only):
     monkeypatch.setattr(convex, "ATTEMPTS", [one | {"max_iter": 3} for one in convex.ATTEMPTS])
     with pytest.raises(RuntimeError, match=r"did not converge at λ = 0\.25.*Try"):
         fit(X, y, 0.25, absolute)
 
 
-def test_a_solver_that_breaks_down_is_an_error(monkeypatch):
+def test_a_solver_that_breaks_down_is_an_error(monkeypatch, fallback_only):
     def break_down(*_, **__):
         raise cp.SolverError
 
@@ -267,7 +298,7 @@ def test_a_solver_that_breaks_down_is_an_error(monkeypatch):
         fit(X, y, 0.25, absolute)
 
 
-def test_a_false_claim_of_success_is_an_error(monkeypatch):
+def test_a_false_claim_of_success_is_an_error(monkeypatch, fallback_only):
     loose = {"tol_gap_abs": 0.1, "tol_gap_rel": 0.1, "tol_feas": 0.1}
     monkeypatch.setattr(convex, "ATTEMPTS", [loose])
     with pytest.raises(RuntimeError, match="did not converge.*inaccurate"):

@@ -107,7 +107,7 @@ def test_a_faulty_loss_gets_an_error_that_says_why(loss, error, message):
 
 
 def test_an_answer_that_a_small_step_improves_is_refused(monkeypatch):
-    minimize = convex._ScaledProblem._minimize
-    monkeypatch.setattr(convex._ScaledProblem, "_minimize", lambda *a: minimize(*a) + 0.05)
+    minimize = convex.ConvexSolver._minimize
+    monkeypatch.setattr(convex.ConvexSolver, "_minimize", lambda *a: minimize(*a) + 0.05)
     with pytest.raises(RuntimeError, match="nearby θ does better"):
         fit(y, 0.1, quartic)

@@ -92,6 +92,6 @@ def test_ordinary_data_needs_no_refit_even_in_several_blocks(monkeypatch):
     U, y = erm.load_diabetes()
     whole = erm.search_lambda(U, y, LAMS)
     monkeypatch.setattr(ridge_folds, "BLOCK_SIZE", 1000)
-    monkeypatch.delattr(search_module, "_refit_fold")
+    monkeypatch.delattr(search_module, "solve_path")
     monkeypatch.delattr(erm.LinearPredictor, "fit")
     assert_allclose(erm.search_lambda(U, y, LAMS).fold_risks, whole.fold_risks, rtol=1e-10)

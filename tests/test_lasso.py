@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Lasso
 
 import ermlib as erm
-from ermlib._solvers import convex, lasso
+from ermlib import _solvers
+from ermlib._solvers import lasso
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -22,7 +23,7 @@ def path(X, y, lams):
 
 @pytest.fixture
 def lars_alone(monkeypatch):
-    monkeypatch.delattr(convex, "convex_path")
+    monkeypatch.delattr(_solvers, "_fitter")
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1, 1e12])

@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import ermlib as erm
-from ermlib import search as search_module
+from ermlib import _progress
 
 U, y = (table.to_numpy()[:120] for table in erm.load_diabetes())
 LAMS = [1, 1e-4, 30, 0.1]  # out of order on purpose
@@ -111,11 +111,11 @@ def test_a_flat_edge_gets_none():
 
 
 def test_progress_shows_only_on_long_work(monkeypatch, capsys):
-    monkeypatch.setattr(search_module, "tqdm", functools.partial(search_module.tqdm, disable=False))
-    monkeypatch.setattr(search_module, "SECONDS_BEFORE_PROGRESS", 3600)
+    monkeypatch.setattr(_progress, "tqdm", functools.partial(_progress.tqdm, disable=False))
+    monkeypatch.setattr(_progress, "SECONDS_BEFORE_PROGRESS", 3600)
     erm.search_lambda(U, y, [1], metric=erm.losses.absolute)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(search_module, "SECONDS_BEFORE_PROGRESS", 0)
+    monkeypatch.setattr(_progress, "SECONDS_BEFORE_PROGRESS", 0)
     erm.search_lambda(U, y, [1], metric=erm.losses.absolute)
     assert "λ search" in capsys.readouterr().err
 

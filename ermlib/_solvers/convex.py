@@ -1,21 +1,15 @@
-"""RERM with no closed form, by CVXPY and Clarabel. docs/solvers.md describes the method."""
+"""Any convex loss, by CVXPY and Clarabel. docs/solvers.md describes the method."""
 
-import warnings
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
 from scipy.optimize import linprog
 
-from ermlib._solvers.reduction import Reduced
-from ermlib._solvers.units import Units, choose_units
-from ermlib._validation import Array
-from ermlib.features import center, root_mean_square
-from ermlib.losses import Loss, _BuiltInLoss, fractional
-from ermlib.regularizers import Regularizer, ridge
+from ermlib._solvers.quiet import ignoring
+from ermlib._solvers.units import NotSolved, ScaledData, Units
+from ermlib._validation import Array, as_columns
 
 # Clarabel aims for the first tolerance. If it stalls, it claims success only within the second.
 TOLERANCES = {
@@ -30,134 +24,62 @@ ATTEMPTS: list[dict[str, Any]] = [
 ]
 
 
-class _NotSolved(Exception):
-    pass
-
-
-def convex_path(
-    X: Array,
-    Y: Array,
-    lams: Array,
-    loss: Loss,
-    regularizer: Regularizer,
-    constant_feature: bool,
-    offset: Array | float = 0.0,
-) -> Array:
-    """RERM for each λ, on checked inputs with Y of shape (n, m). `offset` is as in `Reduced`."""
-    if loss.convex is None:
-        raise TypeError(
-            "to be fitted, a loss needs a CVXPY form beside its NumPy form, as in erm.Loss("
-            "lambda y_hat, y: (y_hat - y) ** 4, lambda y_hat, y: cp.power(y_hat - y, 4))"
-        )
-    if isinstance(loss, _BuiltInLoss) and Y.shape[1] > 1:  # each outcome has units of its own
-        rest = lams, loss, regularizer, constant_feature, offset
-        return np.concatenate([convex_path(X, y[:, None], *rest) for y in Y.T], axis=2)
-
-    free = int(constant_feature)
-    inputs, mean = center(X[:, 1:]) if constant_feature else (X, np.zeros(X.shape[1]))
-    thetas = np.zeros((len(lams), X.shape[1], Y.shape[1]))
-    may_rotate = (regularizer == ridge) | (lams == 0)
-    for rotate in np.unique(may_rotate):
-        axes = _principal_axes(inputs, np.abs(offset) + np.abs(mean)) if rotate else None
-        features = np.hstack([X[:, :free], inputs if axes is None else inputs @ axes])
-        if not features.size:  # X is all zeros, but the loss may still object to ŷ = 0
-            features, axes = X, None
-        compiled = cache(partial(_ScaledProblem, features, Y, loss, regularizer.power, free))
-        for i in np.flatnonzero(may_rotate == rotate):
-            theta = _solve(compiled, lams[i])
-            thetas[i, free:] = theta[free:] if axes is None else axes @ theta[free:]
-            thetas[i, :free] = theta[:free] - mean @ thetas[i, free:]
-    return thetas
-
-
-def _solve(compiled: Callable[[bool], "_ScaledProblem"], lam: float) -> Array:
-    for robust in (True, False):
-        try:
-            return compiled(robust).solve(lam)
-        except _NotSolved as failure:
-            cause = failure
-    raise RuntimeError(
-        f"the solver did not converge at λ = {lam:.3g} ({cause}). Try a larger λ, look for wild "
-        "values in the data, and if the loss is your own, rescale y so that its errors are near 1."
-    )
-
-
-def _principal_axes(X: Array, offset: Array) -> Array:
-    """Orthonormal directions for θ. They make the features orthogonal, and keep ‖θ‖ as it is.
-
-    Those that change no prediction are left out, which settles dependent columns and d > n.
-    """
-    small = Reduced(X, np.zeros((len(X), 1)), False, offset)
-    return small.theta(np.linalg.svd(small.X).Vh.T)
-
-
-class _ScaledProblem:
+class ConvexSolver:
     """Minimize risk(X (stretch · z)) + Σ weights · |z| ** power, where everything is about 1.
 
     λ enters only through CVXPY parameters, so one compilation serves a whole path.
     """
 
-    def __init__(self, X: Array, Y: Array, loss: Loss, power: int, free: int, robust: bool) -> None:
-        units = choose_units(loss, Y[:, 0] if Y.shape[1] == 1 else Y, bool(free), robust)
-        sizes = root_mean_square(X)
-        used, sizes = sizes > 0, np.where(sizes > 0, sizes, 1)
-        self.X, self.units, self.power, self.free = X / sizes, units, power, free
-        self.own_loss = not isinstance(loss, _BuiltInLoss)
+    def __init__(self, data: ScaledData) -> None:
+        self.data, self.X, self.units = data, data.X, data.units
+        units, of_ratio = data.units, data.units.loss._of_ratio
+        self.penalty_of_positive = _penalty_of_positive(data) if of_ratio and not data.free else 0
 
-        # θ = theta_unit · w, and the penalty is λ Σ |prices · w| ** power typical losses.
-        self.theta_unit = np.outer(used * units.unit / sizes, np.ones(Y.shape[1]))
-        self.prices = self.theta_unit / (units.factor * units.typical_loss) ** (1 / power)
-        self.prices[:free] = 0
-        self.price_of_positive = 0.0
-        if loss == fractional and not free:
-            self.price_of_positive = _price_of_positive(self.X, self.prices[:, 0], power)
-
-        shape = self.prices.shape
+        shape = data.X.shape[1], as_columns(units.y).shape[1]
         self.z, y_hat = cp.Variable(shape), cp.Variable(units.y.shape)
         self.stretch, self.weights = cp.Parameter(shape), cp.Parameter(shape, nonneg=True)
         self.level_squared = cp.Parameter(nonneg=True)
         losses: cp.Expression
-        if loss == fractional:  # level · (1 + the loss of level · ŷ): see `solve`
-            expected = units.y if robust else 1.0  # inv_pos is accurate only near 1
+        if of_ratio:  # level · (1 + the loss of level · ŷ): see `__call__`
+            expected = units.y if data.robust else 1.0  # inv_pos is accurate only near 1
             too_low = cp.multiply(units.y / expected, cp.inv_pos(y_hat / expected))
             losses = cp.maximum(self.level_squared * y_hat / units.y, too_low)
         else:
             losses = _convex_form(units, y_hat)
-        risk = cp.sum(losses) / (len(X) * units.typical_loss)
-        penalty = cp.sum(cp.multiply(self.weights, (cp.square if power == 2 else cp.abs)(self.z)))
+        n, size = len(data.X), cp.square if data.power == 2 else cp.abs
+        risk = cp.sum(losses) / (n * units.typical_loss)
+        penalty = cp.sum(cp.multiply(self.weights, size(self.z)))
         # As a variable, ŷ keeps the dense X to one appearance, however often the loss uses ŷ.
         predictions = self.X @ cp.multiply(self.stretch, self.z)
         link = y_hat == cp.reshape(predictions, units.y.shape, order="F")
         # Times n, or each row's slope would be 1/n, and on many rows be lost in the tolerances.
-        self.problem = cp.Problem(cp.Minimize(len(X) * (risk + penalty)), [link])
+        self.problem = cp.Problem(cp.Minimize(n * (risk + penalty)), [link])
 
-    def solve(self, lam: float) -> Array:
+    def __call__(self, lam: float) -> Array:
+        data, loss = self.data, self.units.loss
         # A heavy penalty with no free constant pushes fractional predictions far below y, to
         # about this level. For any other problem it is 1.
-        self.level = level = (1 + lam * self.price_of_positive) ** (-1 / (1 + self.power))
+        self.level = level = (1 + lam * self.penalty_of_positive) ** (-1 / (1 + data.power))
         self.level_squared.value = level**2
-        # A weight that is dear will be small, so measure it in a smaller unit.
-        prices = self.prices * level * (lam * level) ** (1 / self.power)
-        stretch = (self.theta_unit > 0) / (1 + prices)
-        self.weights.value = np.where(stretch > 0, (prices * stretch) ** self.power, 1)
+        # A heavily penalized weight will be small, so measure it in a smaller unit.
+        scales = np.outer(data.penalty_scale, np.ones(self.z.shape[1]))
+        scales *= level * (lam * level) ** (1 / data.power)
+        stretch = (data.theta_unit[:, None] > 0) / (1 + scales)
+        self.weights.value = np.where(stretch > 0, (scales * stretch) ** data.power, 1)
 
         z = self._minimize(stretch)
-        if np.any(np.abs(self._predictions(z, stretch)) > self.units.reach):
-            raise _NotSolved("the fit follows an outlier")
-        if self.own_loss:
+        if loss._shape is None and not loss._of_ratio:
             self._check_nearby(z, stretch)
-        if self.power == 1 and lam > 0:
+        if data.power == 1 and lam > 0:
             z = self._with_exact_zeros(z, stretch)
-        theta = level * self.theta_unit * stretch * z
-        theta[: self.free] += self.units.origin
-        return theta
+        return level * stretch * z
 
     def _minimize(self, stretch: Array) -> Array:
         self.stretch.value = stretch
         for settings in ATTEMPTS:
             status = "stalled"
-            with warnings.catch_warnings(), suppress(cp.SolverError):
-                warnings.filterwarnings("ignore", "Solution may be inaccurate")  # see TOLERANCES
+            # TOLERANCES bound what CVXPY calls inaccurate.
+            with ignoring(UserWarning, "Solution may be inaccurate"), suppress(cp.SolverError):
                 # With no warm start, a fit does not depend on the λ before it.
                 self.problem.solve(solver=cp.CLARABEL, warm_start=False, **settings)
                 status = self.problem.status
@@ -167,30 +89,30 @@ class _ScaledProblem:
                 if np.isclose(self._objective(z, stretch), claimed, rtol=1e-7, atol=1e-7):
                     return z
                 status = "inaccurate"
-        raise _NotSolved(f"status: {status}")
+        raise NotSolved(f"status: {status}")
 
     @np.errstate(all="ignore")
     def _objective(self, z: Array, stretch: Array) -> float:
         """By the loss's NumPy form, which owes nothing to the solver."""
         units = self.units
         losses = units.loss.value(self.level * self._predictions(z, stretch), units.y)
-        risk = self.level * (np.sum(losses) / len(self.X) + (units.loss == fractional))
-        return risk / units.typical_loss + np.sum(self.weights.value * np.abs(z) ** self.power)
+        risk = self.level * (np.sum(losses) / len(self.X) + units.loss._of_ratio)
+        return risk / units.typical_loss + np.sum(self.weights.value * np.abs(z) ** self.data.power)
 
     def _predictions(self, z: Array, stretch: Array) -> Array:
         return (self.X @ (stretch * z)).reshape(self.units.y.shape)
 
     def _with_exact_zeros(self, z: Array, stretch: Array) -> Array:
-        """An interior-point method only nears zero. Keep the boldest zeroing that costs nothing."""
+        """An interior-point method only nears zero. Zero as many weights as costs nothing."""
         best = self._objective(z, stretch)
         for threshold, slack in ((1e-3, 3e-10), (1e-5, 3e-10), (1e-7, 1e-7)):
             allowed = best + slack * max(1, abs(best))
             keep = np.abs(z) > threshold
-            keep[: self.free] = True
+            keep[: self.data.free] = True
             sparse = np.where(keep, z, 0.0)
             if self._objective(sparse, stretch) <= allowed:
                 return sparse
-            with suppress(_NotSolved):
+            with suppress(NotSolved):
                 sparse = self._minimize(stretch * keep)
                 if self._objective(sparse, stretch) <= allowed:
                     return sparse
@@ -203,7 +125,7 @@ class _ScaledProblem:
         steps = np.outer([1, -1], [1e-2, 1e-4, 1e-6, 1e-8]).ravel()
         nearby = [self._objective(z + step * move, stretch) for move in moves for step in steps]
         if np.any(np.array(nearby) < best - 1e-6 * max(1, abs(best))):
-            raise _NotSolved("a nearby θ does better than its answer")
+            raise NotSolved("a nearby θ does better than its answer")
 
 
 def _convex_form(units: Units, y_hat: cp.Variable) -> cp.Expression:
@@ -230,13 +152,14 @@ def _convex_form(units: Units, y_hat: cp.Variable) -> cp.Expression:
     return losses
 
 
-def _price_of_positive(X: Array, prices: Array, power: int) -> float:
-    """The penalty, at λ = 1, of a cheap w with Xw ≥ 1. Clarabel may not notice that none exists."""
-    costs = np.tile(prices / (np.median(prices) or 1), 2)
-    result = linprog(costs, A_ub=np.hstack([-X, X]), b_ub=-np.ones(len(X)))
+def _penalty_of_positive(data: ScaledData) -> float:
+    """The penalty, at λ = 1, of a small w with Xw ≥ 1. Clarabel may not notice that none exists."""
+    scales = np.tile(data.penalty_scale, 2)
+    costs = scales / (np.median(scales) or 1)
+    result = linprog(costs, A_ub=np.hstack([-data.X, data.X]), b_ub=-np.ones(len(data.X)))
     if not result.success:
         raise ValueError(
             "fractional loss needs every prediction to be positive, and no θ does that with this "
             "X: add a first column of ones, and pass constant_feature=True"
         )
-    return np.sum((np.tile(prices, 2) * result.x) ** power)
+    return np.sum((scales * result.x) ** data.power)

@@ -1,53 +1,47 @@
 """Square loss with the ℓ1 regularizer, by scikit-learn's least angle regression (LARS)."""
 
-import warnings
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import lars_path
 
+from ermlib._solvers.quiet import ignoring
 from ermlib._validation import Array
-from ermlib.features import center, root_mean_square
-from ermlib.losses import square
-from ermlib.regularizers import l1
+from ermlib.features import root_mean_square
+
+Fallback = Callable[[Array, Array, Array], Iterable[Array]]  # from X, Y and lams to each θ
 
 
-def lasso_path(X: Array, Y: Array, lams: Array, constant_feature: bool) -> Array:
-    """The lasso for each λ > 0, on checked inputs with Y of shape (n, m)."""
-    if constant_feature:  # a free constant fits the means, which leaves the centred problem
-        (X, x_mean), (Y, y_mean) = center(X[:, 1:]), center(Y)
-        thetas = lasso_path(X, Y, lams, constant_feature=False)
-        return np.concatenate([(y_mean - x_mean @ thetas)[:, None], thetas], axis=1)
-
+def lasso_path(X: Array, Y: Array, lams: Array, fallback: Fallback) -> Array:
+    """θ for each λ > 0, as λ × d × m. Every weight is penalized."""
     thetas = np.zeros((len(lams), X.shape[1], Y.shape[1]))
     used = X.any(axis=0)
     if used.any():
         for k, y in enumerate(Y.T):
-            thetas[:, used, k] = _one_outcome(X[:, used], y, lams)
+            thetas[:, used, k] = _one_outcome(X[:, used], y, lams, fallback)
     return thetas
 
 
-def _one_outcome(X: Array, y: Array, lams: Array) -> Array:
+def _one_outcome(X: Array, y: Array, lams: Array, fallback: Fallback) -> Array:
     sizes = root_mean_square(X)
     thetas = _lars(X / sizes.min(), y, lams / sizes.min()) / sizes.min()
     wrong = ~_is_optimal(X, y, lams, thetas, sizes)
     if wrong.any():  # LARS can lose its way where columns tie or depend on each other
-        from ermlib._solvers.convex import convex_path
-
         # R has the same ‖Xθ − y‖ in at most d + 1 rows, and the factor keeps the mean.
         R = np.linalg.qr(np.column_stack([X, y]), mode="r")
         R *= np.sqrt(len(R) / len(X))
-        thetas[wrong] = convex_path(R[:, :-1], R[:, -1:], lams[wrong], square, l1, False)[:, :, 0]
+        thetas[wrong] = [theta[:, 0] for theta in fallback(R[:, :-1], R[:, -1:], lams[wrong])]
     return thetas
 
 
 @np.errstate(all="ignore")  # whatever goes wrong here fails the optimality conditions
 def _lars(X: Array, y: Array, lams: Array) -> Array:
     """θ is linear in λ between the knots that LARS finds, so one run serves every λ."""
+    from sklearn.linear_model import lars_path  # slow to import
+
     # scikit-learn's alpha is λ/2, and it takes an alpha below 1e-7 for 0: make the least one 1.
     unit = lams.min() / 2
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
+    with ignoring(ConvergenceWarning):
         alphas, _, knots = lars_path(
             X, y / unit, Gram="auto", method="lasso", alpha_min=1, max_iter=20 * min(X.shape) + 100
         )

@@ -5,7 +5,9 @@ z = (1, u, y). Cross-products can lose digits, so each result comes with a verdi
 trust it, and the caller refits the others in the plain way.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,38 +19,71 @@ LARGEST_WORKSPACE = 2e7  # numbers in one array
 BLOCK_SIZE = 500_000  # numbers handled at a time: a block stays in the processor's cache
 
 
-@dataclass(frozen=True)
-class RidgeFolds:
-    validation_mse: Array  # folds × λ
-    train_mse: Array
-    trusted: np.ndarray  # (folds + 1) × λ; the last row is for the fit on all rows
+class RidgeFolds(NamedTuple):
+    risks: Array  # (validation, training) × folds × λ
+    trusted: np.ndarray  # folds × λ
     features: FeatureMap  # of all rows
     thetas: Array  # of all rows: λ × (1 + inputs) × m
+    thetas_trusted: np.ndarray  # λ
 
 
 @np.errstate(all="ignore")  # whatever overflows or divides by zero ends up untrusted
-def ridge_folds(
-    U: Array, Y: Array, fold_of_row: Rows, lams: Array, standardize: bool
+def solve_ridge_folds(
+    U: Array,
+    Y: Array,
+    fold_of_row: Rows,
+    lams: Array,
+    standardize: bool,
+    progress: Callable[[int], object],
 ) -> RidgeFolds | None:
-    """None where this method does not suit the data."""
+    """None where this method does not suit the data. The risks are mean square errors."""
     (n, d), m, K = U.shape, Y.shape[1], int(fold_of_row.max()) + 1
     width = 1 + d + m
-    if d >= n or K * width * max(width, len(lams) * m) > LARGEST_WORKSPACE:
+    per_fold = width * max(width, len(lams) * m)
+    batch = min(K, max(32, isqrt(K), BLOCK_SIZE // per_fold))  # folds handled at a time
+    if d >= n or batch * per_fold > LARGEST_WORKSPACE:
         return None
     sample = slice(None, None, n // 101 + 1)
     shift = _middle(np.column_stack([U[sample], Y[sample]]))
-    held_out = _cross_products(U, Y, shift, fold_of_row, K)
-    if not np.isfinite(held_out.sum()) or _underflows(held_out, U, Y, shift):
+
+    # With many folds, as in leave-one-out, we first add up whole batches of them.
+    group_of_row = fold_of_row if batch == K else fold_of_row // batch
+    sums = _cross_products(U, Y, shift, group_of_row)
+    if not np.isfinite(sums.sum()) or _underflows(sums, U, Y, shift):
         return None
+    batches: Iterable[tuple[Array, Array | float]] = [(sums, 0.0)]
+    if batch < K:
+        ends = np.cumsum(np.bincount(group_of_row))[:-1]
+        members = np.split(np.argsort(group_of_row, kind="stable"), ends)
+        each = (_cross_products(U[at], Y[at], shift, fold_of_row[at] % batch) for at in members)
+        batches = zip(each, _sums_of_others(sums), strict=True)
 
-    # Add up the other folds. Subtracting one from the total would leave its outlier's rounding.
-    # Set K holds every row, for the final fit.
-    train = np.zeros((K + 1, width, width))
-    train[1:] += np.cumsum(held_out, axis=0)
-    train[: K - 1] += np.cumsum(held_out[:0:-1], axis=0)[::-1]
-    held_out = np.concatenate([held_out, train[K:]])
+    risks, trusted = [], []
+    for held_out, outside in batches:
+        train = _sums_of_others(held_out) + outside
+        found = _fit(train, held_out, shift, d, lams, standardize)
+        risks.append(found.risks)
+        trusted.append(found.trusted)
+        progress(len(lams) * int(found.trusted.all(axis=1).sum()))
+    total = sums.sum(axis=0, keepdims=True)
+    whole = _fit(total, total, shift, d, lams, standardize)
+    return whole._replace(risks=np.concatenate(risks, axis=1), trusted=np.concatenate(trusted))
+
+
+def _sums_of_others(sums: Array) -> Array:
+    """Add up the others. Subtracting one from the total would leave its outlier's rounding."""
+    others = np.zeros_like(sums)
+    others[1:] += np.cumsum(sums[:-1], axis=0)
+    others[:-1] += np.cumsum(sums[:0:-1], axis=0)[::-1]
+    return others
+
+
+def _fit(
+    train: Array, held_out: Array, shift: Array, d: int, lams: Array, standardize: bool
+) -> RidgeFolds:
+    """Fit each training set from its cross-products. The features and θ are the last set's."""
+    K, m, one_row = len(train), len(shift) - d, held_out[:, 0, 0] == 1
     train, held_out = train / train[:, :1, :1], held_out / held_out[:, :1, :1]
-
     mean = train[:, 0, 1:]
     covariance = train[:, 1:, 1:] - mean[:, :, None] * mean[:, None, :]
     variance = _diagonal(covariance).clip(min=0)
@@ -61,14 +96,14 @@ def ridge_folds(
     # (gram + λI)⁻¹ Xᵀy / n, with axes (set, λ and outcome, input).
     projected = (covariance[:, d:, :d] / scale[:, None, :]) @ vectors
     shrunk = projected[:, None] / (eigenvalues[:, None, None, :] + lams[:, None, None])
-    weights = shrunk.reshape(K + 1, -1, d) @ vectors.mT * np.isfinite(scale)[:, None, :]
+    weights = shrunk.reshape(K, -1, d) @ vectors.mT * np.isfinite(scale)[:, None, :]
     raw = weights / scale[:, None, :]
     y_mean = np.tile(mean[:, d:], len(lams))[:, :, None]
-    minus_y = np.broadcast_to(np.tile(-np.eye(m), (len(lams), 1)), (K + 1, len(lams) * m, m))
+    minus_y = np.broadcast_to(np.tile(-np.eye(m), (len(lams), 1)), (K, len(lams) * m, m))
     residual = np.concatenate([y_mean - raw @ mean[:, :d, None], raw, minus_y], axis=2)
 
     def per_lam(values: Array) -> Array:
-        return values.reshape(K + 1, len(lams), -1).sum(axis=2)
+        return values.reshape(K, len(lams), -1).sum(axis=2)
 
     # First-order bounds on rounding: in the weights here, then in each mean square error.
     squares = _diagonal(train)[:, 1:]
@@ -78,21 +113,24 @@ def ridge_folds(
     disturbance = largest * np.sqrt(per_lam(weights**2)) + np.sqrt(largest) * np.sqrt(y_variance)
     weight_error = EPS * cancellation * disturbance / (smallest + lams)
 
-    risks, trusted = [], np.ones((K + 1, len(lams)), dtype=bool)
-    for moments in (held_out, train):
-        mse = per_lam((residual @ moments) * residual)  # the error ŷ − y is residual · z
+    # The error ŷ − y is residual · z. For a single row we have z itself, which keeps more digits.
+    risks = np.array([per_lam((residual @ moments) * residual) for moments in (held_out, train)])
+    risks[0, one_row] = per_lam((residual @ held_out[:, :, :1]) ** 2)[one_row]
+    # One row's error may be near 0 by chance, and no refit would give that to many digits.
+    yardsticks = risks[0] + one_row[:, None] * risks[1], risks[1]
+    trusted = np.ones((K, len(lams)), dtype=bool)
+    for moments, mse in zip((held_out, train), yardsticks, strict=True):
         sizes = np.sqrt(_diagonal(moments) + _diagonal(train))
         terms = per_lam((np.abs(residual) @ sizes[:, :, None]) ** 2)
         reach = np.linalg.norm(sizes[:, 1 : d + 1] / scale, axis=1, keepdims=True)
         trusted &= EPS * terms + weight_error * reach * np.sqrt(mse) < TRUSTED_ERROR * mse
-        risks.append(mse[:K])
 
-    features = FeatureMap(mean[K, :d] + shift[:d], scale[K])
+    features = FeatureMap(mean[-1, :d] + shift[:d], scale[-1])
     # The stored means are rounded, and the constant must be the prediction exactly there.
-    constants = y_mean[K] + raw[K] @ (features.mean - shift[:d] - mean[K, :d])[:, None]
-    thetas = np.hstack([constants, weights[K]]).reshape(len(lams), m, 1 + d).mT
+    constants = y_mean[-1] + raw[-1] @ (features.mean - shift[:d] - mean[-1, :d])[:, None]
+    thetas = np.hstack([constants, weights[-1]]).reshape(len(lams), m, 1 + d).mT
     thetas[:, 0] += shift[d:]
-    return RidgeFolds(risks[0], risks[1], trusted, features, thetas)
+    return RidgeFolds(risks.clip(min=0), trusted, features, thetas, trusted[-1])
 
 
 def _middle(sample: Array) -> Array:
@@ -104,11 +142,11 @@ def _diagonal(matrices: Array) -> Array:
     return np.diagonal(matrices, axis1=1, axis2=2)
 
 
-def _cross_products(U: Array, Y: Array, shift: Array, fold_of_row: Rows, K: int) -> Array:
+def _cross_products(U: Array, Y: Array, shift: Array, fold_of_row: Rows) -> Array:
     """Σ z zᵀ over each fold's rows, where z = (1, (u, y) − shift)."""
     (n, d), width = U.shape, 1 + len(shift)
     step = min(n, max(BLOCK_SIZE // width, 4 * width))
-    block, sums = np.ones((step, width)), np.zeros((K, width, width))
+    block, sums = np.ones((step, width)), np.zeros((fold_of_row.max() + 1, width, width))
     for start in range(0, n, step):
         labels = fold_of_row[start : start + step]
         np.subtract(U[start : start + step], shift[:d], out=block[: len(labels), 1 : d + 1])

@@ -1,14 +1,19 @@
-"""Restate a loss in units where errors are about 1, since a solver's tolerances are fixed."""
+"""Restate a problem in units where errors and features are about 1, as the tolerances assume."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ermlib import losses
 from ermlib._validation import Array
-from ermlib.losses import Loss, _BuiltInLoss
+from ermlib.features import root_mean_square
+from ermlib.losses import Loss
 
 FAR = 100  # in typical errors
+
+
+class NotSolved(Exception):
+    """This solver, in these units, has no answer that it can vouch for."""
 
 
 @dataclass(frozen=True)
@@ -21,37 +26,67 @@ class Units:
     unit: float = 1.0
     factor: float = 1.0
     typical_loss: float = 1.0  # of self.loss
-    reach: Array | float = np.inf  # all this holds for |ŷ| up to here
+    outliers: Any = False  # a mask of the rows where this holds only for |ŷ| up to FAR
 
 
-def choose_units(loss: Loss, y: Array, constant_feature: bool, robust: bool) -> Units:
+@dataclass(frozen=True)
+class ScaledData:
+    """Minimize the risk of Xw, in typical losses, plus λ Σ |penalty_scale · w| ** power."""
+
+    X: Array
+    units: Units
+    theta_unit: Array  # θ = theta_unit · w; it is 0 for a column of zeros
+    penalty_scale: Array
+    power: int
+    free: int  # 1 if the first weight is a free constant, else 0
+    robust: bool
+
+    def theta(self, w: Array) -> Array:
+        if np.any(np.abs(self.X[self.units.outliers] @ w) > FAR):
+            raise NotSolved("the fit follows an outlier")
+        theta = (self.theta_unit * w.T).T
+        theta[: self.free] += self.units.origin
+        return theta
+
+
+def scale(X: Array, y: Array, loss: Loss, power: int, free: int, robust: bool) -> ScaledData:
     """`robust` units suit a fit that ignores outliers; the others, one that follows them."""
-    if not isinstance(loss, _BuiltInLoss):
-        return _units_of_own_loss(loss, y, robust)
-    if loss == losses.fractional:
+    if loss._shape is not None:
+        units = _units_of_error(loss, y, free, robust)
+    elif loss._of_ratio:
         unit = np.sqrt(y.mean() / np.mean(1 / y))  # close to the best constant
-        return Units(loss, y / unit, unit=unit, typical_loss=1 if robust else y.mean() / unit)
+        units = Units(loss, y / unit, unit=unit, typical_loss=1 if robust else y.mean() / unit)
+    else:
+        units = _units_of_own_loss(loss, y, robust)
+    sizes = root_mean_square(X)
+    used, sizes = sizes > 0, np.where(sizes > 0, sizes, 1)
+    theta_unit = used * units.unit / sizes
+    penalty_scale = theta_unit / (units.factor * units.typical_loss) ** (1 / power)
+    penalty_scale[:free] = 0
+    return ScaledData(X / sizes, units, theta_unit, penalty_scale, power, free, robust)
 
-    # The rest see only ŷ − y, so a free constant absorbs any shift.
-    robust = robust and loss != losses.square
-    origin = float(np.median(y)) if constant_feature else 0.0
+
+def _units_of_error(loss: Any, y: Array, free: int, robust: bool) -> Units:
+    """The loss sees only ŷ − y, so a free constant absorbs any shift."""
+    shape = loss._shape
+    robust = robust and shape.right_slope < np.inf
+    origin = float(np.median(y)) if free else 0.0
     unit = _typical_size(y - origin, robust)
-    y, bend, typical_loss = (y - origin) / unit, 0.0, 1.0
-    name, parameter = loss.name, loss.parameter
-    if name == "tilted" and parameter:
-        typical_loss = min(parameter, 1 - parameter)
-    elif parameter:
-        # No error at the optimum exceeds ‖y‖, so a larger delta or width would change nothing.
-        bend = min(parameter / unit, float(np.linalg.norm(y)) + 1)
-        loss = getattr(losses, name)(bend)
-        typical_loss = min(bend, 1) if name == "huber" else 1
+    y = (y - origin) / unit
+
+    # Where the loss bends away from r = 0, that distance is its parameter, in the units of y.
+    bend = shape.right_slope / 2 if shape.quadratic else shape.flat
+    if 0 < bend < np.inf:
+        # No error at the optimum exceeds ‖y‖, so a bend further out would change nothing.
+        bend = min(bend / unit, float(np.linalg.norm(y)) + 1)
+        loss = type(loss)(bend)
+    typical_loss = min(-loss._shape.left_slope, loss._shape.right_slope, 1)
 
     # Beyond its bend the loss is a straight line, so pulling an outlier in only subtracts a
     # constant, as long as its prediction does not come out to meet it.
     edge = 2 * FAR + bend if robust else np.inf
-    reach = np.where(np.abs(y) > edge, FAR, np.inf)
-    factor = unit**2 if name in ("square", "huber") else unit
-    return Units(loss, y.clip(-edge, edge), origin, unit, factor, typical_loss, reach)
+    factor = unit**2 if shape.quadratic else unit
+    return Units(loss, y.clip(-edge, edge), origin, unit, factor, typical_loss, np.abs(y) > edge)
 
 
 @np.errstate(all="ignore")

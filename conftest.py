@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from hypothesis import settings
 
 from ermlib.course.notebooks import REPRODUCIBLE_ENVIRONMENT
@@ -13,3 +14,10 @@ settings.load_profile("seeded")
 
 # Starting points fail by design; tests/homework runs them with errors allowed.
 collect_ignore_glob = ["notebooks/homework/release/*"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.suffix == ".ipynb":
+            item.add_marker("slow")

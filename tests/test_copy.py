@@ -48,10 +48,9 @@ def mine(course, tmp_path):
 def test_the_real_course_arrives_whole_and_without_masters(tmp_path):
     assert copy_to(tmp_path) == 0
     for pattern in ("notebooks/[0-9]*.ipynb", "notebooks/homework/release/*/hw*", "data/[!.]*"):
-        originals = list(CHECKOUT.glob(pattern))
-        assert originals
-        for path in originals:
+        for path in CHECKOUT.glob(pattern):
             assert (tmp_path / path.relative_to(CHECKOUT)).read_bytes() == path.read_bytes()
+    assert (tmp_path / "data" / "diabetes.csv").is_file()
     assert not [path for path in tmp_path.rglob("*.ipynb") if b"BEGIN SOL" in path.read_bytes()]
 
 

@@ -1,14 +1,17 @@
 """What nbval cannot see: unrun cells, stored warnings, figures, and prose that has drifted."""
 
 import re
+import sys
 
 import nbformat
 import pytest
+from our_lessons import TITLE, our_lessons
 
-from ermlib.locations import COURSE_ROOT, LESSON_PATTERN
+from ermlib.course.notebooks import MASTERS, find_files, find_lessons
+from ermlib.locations import COURSE_ROOT
 
-LESSONS = sorted((COURSE_ROOT / "notebooks").glob(LESSON_PATTERN))
-MASTERS = sorted((COURSE_ROOT / "notebooks").glob("homework/source/*/*.ipynb"))
+NOTEBOOKS = find_lessons(COURSE_ROOT) + [COURSE_ROOT / m for m in find_files(COURSE_ROOT, MASTERS)]
+OURS = our_lessons()
 DECIMAL = re.compile(r"(?<![\d.])\d+\.\d+(?!\.?\d)")
 
 
@@ -29,33 +32,45 @@ def unsupported_decimals(prose, code_cells):
     return set(DECIMAL.findall(prose)) - set(DECIMAL.findall("\n".join(evidence)))
 
 
-def test_the_course_has_twelve_lessons_and_five_masters():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(12))
-    assert len(MASTERS) == 5
+def test_the_house_style_spares_an_instructors_lessons(tmp_path):
+    (tmp_path / "notebooks").mkdir()
+    for name in ("05_true_risk", "05b_bikes", "17_trees"):
+        (tmp_path / "notebooks" / f"{name}.ipynb").touch()
+    (tmp_path / "README.md").write_text(TITLE)
+    assert [path.stem for path in our_lessons(tmp_path)] == ["05_true_risk"]
+    (tmp_path / "README.md").write_text("# Statistics 201")
+    assert our_lessons(tmp_path) == []
 
 
-@each(LESSONS + MASTERS)
+def test_no_numbered_notebook_is_left_out_of_the_course():
+    numbered = {COURSE_ROOT / name for name in find_files(COURSE_ROOT, "notebooks/[0-9]*.ipynb")}
+    assert numbered <= set(NOTEBOOKS), "name a lesson like 05_true_risk.ipynb or 05b_bikes.ipynb"
+
+
+@each(NOTEBOOKS)
 def test_every_cell_was_run_in_order(path):
-    counts = [cell.execution_count for cell in cells(path, "code")]
-    assert counts == list(range(1, len(counts) + 1))
+    counts = [cell.execution_count for cell in cells(path, "code") if cell.source.strip()]
+    assert counts == list(range(1, len(counts) + 1)), f"run: ermlib refresh {path}"
 
 
-@each(LESSONS + MASTERS)
+@each(NOTEBOOKS)
 def test_no_cell_escapes_nbval(path):
     for cell in cells(path, "code"):
         assert "nbval" not in f"{cell.source} {cell.metadata.get('tags')}".lower()
 
 
-@each(LESSONS + MASTERS)
+@each(NOTEBOOKS)
 def test_only_a_cell_that_is_about_a_warning_shows_one(path):
     for cell in cells(path, "code"):
         warns = any(output.get("name") == "stderr" for output in cell.outputs)
-        assert warns == ("expected-warning" in cell.metadata.get("tags", [])), cell.source
+        tagged = "expected-warning" in cell.metadata.get("tags", [])
+        assert warns == tagged, f"mend the warning, or tag the cell expected-warning: {cell.source}"
 
 
-@each(LESSONS)
+@each(OURS)
 def test_prose_quotes_only_decimals_that_the_code_holds_or_prints(path):
-    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    # The answers to things to try come from edited code, which the notebook does not hold.
+    prose = "\n".join(cell.source for cell in cells(path, "markdown")).split("## Things to try")[0]
     assert unsupported_decimals(prose, cells(path, "code")) == set()
 
 
@@ -66,7 +81,7 @@ def test_a_drifted_decimal_is_noticed():
     assert unsupported_decimals(prose, [cell]) == {"2.57", "12.5", "0.7"}
 
 
-@each(LESSONS)
+@each(OURS)
 def test_figures_are_stored_as_plain_images_with_alt_text(path):
     outputs = [output for cell in cells(path, "code") for output in cell.outputs]
     figures = [output for output in outputs if "image/png" in output.get("data", {})]
@@ -75,16 +90,31 @@ def test_figures_are_stored_as_plain_images_with_alt_text(path):
     assert not any("widget" in kind for output in outputs for kind in output.get("data", {}))
 
 
-@each(LESSONS)
+@each(OURS)
 def test_a_lesson_has_the_parts_that_students_look_for(path):
     texts = [cell.source for cell in cells(path, "markdown")]
     assert re.search(r"\?.*After this lesson you can:.*About \d+ minutes", texts[0], re.S)
     assert sum("**Predict before you run.**" in text for text in texts) >= 2
     assert any(text.startswith("## Summary") for text in texts)
-    assert "## Things to try" in texts[-1] and "homework/release/" in texts[-1]
+    assert "homework/release/" in texts[-1]
 
 
-@each(LESSONS)
+@each(OURS)
+def test_each_thing_to_try_has_a_folded_answer(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    things = re.split(r"^\W*\d\.\W", prose.partition("## Things to try")[2], flags=re.M)[1:]
+    assert things
+    assert [thing for thing in things if "<details>" not in thing] == []
+
+
+@each(OURS)
+def test_a_lesson_that_finds_no_ermlib_says_what_to_do(path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ermlib", None)
+    with pytest.raises(ModuleNotFoundError, match="Get started.*%pip install"):
+        exec(cells(path, "code")[0].source, {})
+
+
+@each(OURS)
 def test_a_lesson_is_ready_to_present(path):
     kinds = [
         cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells(path, "markdown")

@@ -5,12 +5,12 @@ import itertools
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from our_lessons import our_lessons
 
-from ermlib.course.notebooks import find_lessons, read_notebook, run_notebook
-from ermlib.locations import COURSE_ROOT
+from ermlib.course.notebooks import read_notebook, run_notebook
 
 pytestmark = pytest.mark.slow
-each_lesson = pytest.mark.parametrize("path", find_lessons(COURSE_ROOT), ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("path", our_lessons(), ids=lambda path: path.stem)
 
 
 def code_of(path):

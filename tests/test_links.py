@@ -42,7 +42,15 @@ def links(path):
         url = urlsplit(address)
         if not (url.scheme or url.netloc):
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
-            yield address, target, unquote(url.fragment)
+            if not is_homework_to_come(target):
+                yield address, target, unquote(url.fragment)
+
+
+def is_homework_to_come(target):
+    """Homework may be published week by week, after the lessons that link to it."""
+    release = target.parent.parent
+    master = release.parent / "source" / target.parent.name / target.name
+    return release.name == "release" and not target.exists() and master.is_file()
 
 
 def dead_links(path):
@@ -85,3 +93,10 @@ def test_each_kind_of_dead_link_is_found(tmp_path):
     )
     dead = ["gone.md", "gone.png", "a%20b.ipynb#Gone", "lost.md", "#gone"]
     assert dead_links(tmp_path / "page.md") == dead
+
+
+def test_a_link_may_wait_for_homework_only_if_it_has_a_master(tmp_path):
+    (tmp_path / "source" / "hw1").mkdir(parents=True)
+    (tmp_path / "source" / "hw1" / "hw1.ipynb").touch()
+    (tmp_path / "page.md").write_text("[a](release/hw1/hw1.ipynb) [b](release/hw2/hw2.ipynb)")
+    assert dead_links(tmp_path / "page.md") == ["release/hw2/hw2.ipynb"]

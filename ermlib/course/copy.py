@@ -37,5 +37,5 @@ def run(arguments: argparse.Namespace) -> int:
                 if not destination.last_wrote(name, content):
                     print(f"kept your {name}: for the course's new one, rename it and copy again")
     print("Files: " + ", ".join(f"{count} {what}" for what, count in counts.items() if count))
-    print(f'Start with: jupyter lab "{folder}"  and open notebooks/00_start_here.ipynb')
+    print(f'Start with: jupyter lab "{folder}"  and open the first lesson in notebooks')
     return 0

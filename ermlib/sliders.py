@@ -1,28 +1,44 @@
-"""Sliders that neither lag nor flicker, and that leave a plain figure where there is no kernel."""
+"""Sliders that carry their figures with them, and so work where there is no kernel."""
 
-import html
 import inspect
 import itertools
+import json
 import math
 import os
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from html import escape
+from io import BytesIO
 from numbers import Integral, Real
 from typing import Any
 
-import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 from IPython.utils.capture import capture_output
-from traitlets import Unicode
+from PIL import Image
 
 from ermlib import plots
 
 STATES_DRAWN_AHEAD = 30
+
+_State = tuple[int, ...]  # each slider's position
+
+# Inline handlers, unlike a script, need no unique ids, and an untrusted notebook just drops them.
+_ON_INPUT = (
+    "const root = this.closest('.ermlib-slider'); let state = 0;"
+    "for (const input of root.querySelectorAll('input')) {"
+    " const label = JSON.parse(input.dataset.labels)[input.value];"
+    " input.nextElementSibling.textContent = label;"
+    " input.setAttribute('aria-valuetext', label);"
+    " state = state * (Number(input.max) + 1) + Number(input.value); }"
+    "root.querySelectorAll('.ermlib-frame').forEach((frame, i) => frame.hidden = i !== state);"
+)
+# A notebook would take the arrow keys to move from cell to cell.
+_ON_KEY = "if (event.key.startsWith('Arrow')) event.stopPropagation();"
 
 
 @dataclass(frozen=True)
@@ -35,16 +51,36 @@ class _Frame:
 def slider(draw: Callable[..., Any], **ranges: Any) -> None:
     """Show the figure that `draw` makes, with a slider for each of the named arguments.
 
-    A range is a list of values, or a tuple (low, high) or (low, high, step). A slider starts at
-    `draw`'s default for that argument, or else in the middle. With up to 30 states in all, each
-    is drawn ahead. If ERMLIB_STATIC_SLIDERS is set, only the starting figure is shown.
+    With up to 30 states in all, every figure is drawn ahead and stored in the output, so the
+    sliders still work in a notebook that was saved and reopened. With more, the kernel draws a
+    figure when a slider is released. If the environment variable ERMLIB_STATIC_SLIDERS is set,
+    only the starting figure is shown.
+
+    Parameters
+    ----------
+    draw : callable
+        Takes the named arguments and makes one figure. What it prints appears below the figure.
+    **ranges : list or tuple
+        For each argument a list of values, or a tuple (low, high) or (low, high, step). A slider
+        starts at `draw`'s default for its argument, or else in the middle.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> def draw(power=2):
+    ...     errors = np.linspace(-2, 2, 101)
+    ...     plt.plot(errors, np.abs(errors) ** power)
+    ...     erm.plots.show(f"The absolute error to the power {power}.")
+    >>> erm.slider(draw, power=[0.5, 1, 2, 4])
     """
     if not ranges:
         raise ValueError("name at least one range: slider(draw, lam=[0.1, 1, 10])")
     options = {name: _values(name, values) for name, values in ranges.items()}
     start = tuple(_starting_index(draw, name, values) for name, values in options.items())
+    if os.environ.get("ERMLIB_THIN_SLIDERS"):  # for a web page, which has no kernel to ask
+        options, start = _thinned(options, start)
 
-    def draw_state(state: tuple[int, ...]) -> None:
+    def draw_state(state: _State) -> None:
         chosen = {name: options[name][i] for name, i in zip(options, state, strict=True)}
         open_before = set(plt.get_fignums())
         draw(**chosen)
@@ -54,62 +90,114 @@ def slider(draw: Callable[..., Any], **ranges: Any) -> None:
     if os.environ.get("ERMLIB_STATIC_SLIDERS") or get_ipython() is None:
         draw_state(start)
         return
-
-    frame = cache(lambda state: _capture(draw_state, state))
-    draw_ahead = math.prod(map(len, options.values())) <= STATES_DRAWN_AHEAD
-    _display_controls(options, start, frame, follow_drag=draw_ahead)
-    if draw_ahead:
-        for state in itertools.product(*(range(len(values)) for values in options.values())):
-            frame(state)
+    labels = {name: list(map(_label, values)) for name, values in options.items()}
+    show = _show_stored if _count_states(options) <= STATES_DRAWN_AHEAD else _show_live
+    show(labels, start, cache(lambda state: _capture(draw_state, state)))
 
 
-def _capture(draw_state: Callable[[tuple[int, ...]], None], state: tuple[int, ...]) -> _Frame:
+def _capture(draw_state: Callable[[_State], None], state: _State) -> _Frame:
     with capture_output() as captured:
         draw_state(state)
     figures = [output.data for output in captured.outputs if "image/png" in output.data]
     if len(figures) != 1:
         raise ValueError(f"draw must make one figure, not {len(figures)}: use subplots for several")
-    return _Frame(
-        figures[0]["image/png"], figures[0]["text/plain"], captured.stdout + captured.stderr
-    )
+    png = figures[0]["image/png"]
+    if isinstance(png, bytes):  # as older versions of IPython leave plt.show()'s figure
+        png = b64encode(png).decode()
+    return _Frame(png, figures[0]["text/plain"], captured.stdout + captured.stderr)
 
 
-def _display_controls(
-    options: dict[str, list[Any]],
-    start: tuple[int, ...],
-    frame: Callable[[tuple[int, ...]], _Frame],
-    follow_drag: bool,
+def _show_stored(
+    labels: dict[str, list[str]], start: _State, frame: Callable[[_State], _Frame]
 ) -> None:
-    sliders = [
-        widgets.SelectionSlider(
-            options=[(_label(value), i) for i, value in enumerate(values)],
-            index=index,
+    states = itertools.product(*(range(len(texts)) for texts in labels.values()))
+    parts = list(map(_control_html, labels, labels.values(), start))
+    parts += [_frame_html(frame(state), hidden=state != start) for state in states]
+    _display(parts, frame(start))
+
+
+def _show_live(
+    labels: dict[str, list[str]], start: _State, frame: Callable[[_State], _Frame]
+) -> None:
+    import ipywidgets
+
+    controls = [
+        ipywidgets.SelectionSlider(
+            options=[(text, i) for i, text in enumerate(texts)],
+            value=position,
             description=name,
-            continuous_update=follow_drag,
+            continuous_update=False,
             layout={"width": "600px", "max_width": "95%"},
             style={"description_width": "initial"},
         )
-        for (name, values), index in zip(options.items(), start, strict=True)
+        for (name, texts), position in zip(labels.items(), start, strict=True)
     ]
-    # Swapping one image's bytes does not flicker, as clearing and redrawing an output does.
-    image = widgets.Image(format="png", layout={"max_width": "100%", "align_self": "flex-start"})
-    # ipywidgets fails to draw an image that has a tooltip but no description.
-    image.add_traits(description=Unicode().tag(sync=True))
-    text = widgets.HTML()
 
-    def update(_: Any = None) -> None:
-        current = frame(tuple(control.index for control in sliders))
-        image.value, image.tooltip = b64decode(current.png), current.alt
-        text.value = current.printed and f"<pre>{html.escape(current.printed)}</pre>"
+    def update(_: Any) -> None:
+        current = frame(tuple(control.value for control in controls))
+        _display([_frame_html(current)], current, display_id=handle.display_id, update=True)
 
-    update()
-    for control in sliders:
-        control.observe(update, "index")
     first = frame(start)
-    # The picture beside the widget is for whatever shows the saved notebook without a kernel.
-    bundle = widgets.VBox([*sliders, image, text])._repr_mimebundle_()
-    bundle |= {"image/png": first.png, "text/plain": first.alt}
-    display(bundle, metadata={"image/png": {"alt": first.alt}, "alt": first.alt}, raw=True)
+    display(ipywidgets.VBox(controls))
+    # Outside the widget, the figure outlives the kernel.
+    handle = _display([_frame_html(first)], first, display_id=True)
+    for control in controls:
+        control.observe(update, "value")
+
+
+def _display(parts: list[str], plain: _Frame, **options: Any) -> Any:
+    """Display the HTML in `parts`, with a plain figure for viewers that show no HTML."""
+    html = f'<div class="ermlib-slider">{"".join(parts)}</div>'
+    return display(
+        {"text/html": html, "image/png": plain.png, "text/plain": plain.alt},
+        metadata={"image/png": {"alt": plain.alt}, "alt": plain.alt},
+        raw=True,
+        **options,
+    )
+
+
+def _control_html(name: str, labels: list[str], position: int) -> str:
+    label = escape(labels[position])
+    return (
+        '<label style="display: flex; align-items: center; gap: 0.7em; max-width: 40em">'
+        f'<span>{escape(name)}</span><input type="range" min="0" max="{len(labels) - 1}" '
+        f'value="{position}" autocomplete="off" style="flex: 1; min-width: 5em; height: 1.8em" '
+        f'aria-label="{escape(name)}" aria-valuetext="{label}" '
+        f'data-labels="{escape(json.dumps(labels))}" '
+        f'oninput="{escape(_ON_INPUT, quote=False)}" onkeydown="{_ON_KEY}">'
+        # A fixed width, or the track would change its length under the finger.
+        f'<span style="width: {max(map(len, labels)) + 2}ch">{label}</span></label>'
+    )
+
+
+def _frame_html(frame: _Frame, hidden: bool = False) -> str:
+    return (
+        f'<div class="ermlib-frame"{" hidden" * hidden}><img alt="{escape(frame.alt)}" '
+        f'style="max-width: 100%" src="data:image/png;base64,{_with_palette(frame.png)}">'
+        f"{frame.printed and f'<pre>{escape(frame.printed)}</pre>'}</div>"
+    )
+
+
+def _with_palette(png: str) -> str:
+    """The same picture in 128 colours, which takes a third of the space."""
+    image, smaller = Image.open(BytesIO(b64decode(png))).convert("RGBA"), BytesIO()
+    on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    on_white.quantize(128, Image.Quantize.MAXCOVERAGE).save(smaller, "png")
+    return b64encode(smaller.getvalue()).decode()
+
+
+def _count_states(options: dict[str, list[Any]]) -> int:
+    return math.prod(map(len, options.values()))
+
+
+def _thinned(options: dict[str, list[Any]], start: _State) -> tuple[dict[str, list[Any]], _State]:
+    """Drop every other value of the longest range, never the start, until all can be stored."""
+    options, positions = dict(options), dict(zip(options, start, strict=True))
+    while _count_states(options) > STATES_DRAWN_AHEAD:
+        name = max(options, key=lambda name: len(options[name]))
+        options[name] = options[name][positions[name] % 2 :: 2]
+        positions[name] //= 2
+    return options, tuple(positions.values())
 
 
 def _values(name: str, values: Any) -> list[Any]:

@@ -1,14 +1,20 @@
-"""Sliders, in a real kernel. tests/browser drags them in JupyterLab."""
+"""Sliders, in a real kernel. tests/browser drags them in JupyterLab and on the site."""
+
+from base64 import b64decode
+from io import BytesIO
 
 import nbformat
+import numpy as np
 import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
 
 import ermlib as erm
 from ermlib.course.notebooks import run_notebook
 
 SET_UP = """
 import os
-import ipywidgets, matplotlib.pyplot as plt
+import matplotlib.pyplot as plt
 import ermlib as erm
 
 calls = []
@@ -17,20 +23,30 @@ def draw(k=2):
     plt.subplots(figsize=(1, 1))[1].plot([0, k], [0, 1])
     erm.plots.show(f"slope {k}")
 
-def newest(kind):
-    return [w for w in ipywidgets.widget._instances.values() if isinstance(w, kind)][-1]
+def draw_and_print(a, b):
+    print(a, b)
+    plt.subplots(figsize=(1, 1))[1].plot([0, a])
+    plt.show()
 """
 CELLS = {
     "set-up": SET_UP,
+    "plain": "draw(); calls.clear()",
     "static": "erm.slider(draw, k=[1, 2, 3, 4])",
     "static calls": "print(calls); calls.clear(); del os.environ['ERMLIB_STATIC_SLIDERS']",
-    "live": "erm.slider(draw, k=(1, 4))",
-    "drag": """
-ahead, before = sorted(calls), bytes(newest(ipywidgets.Image).value)
-newest(ipywidgets.SelectionSlider).index = 3
-image = newest(ipywidgets.Image)
-print(ahead, len(calls), image.tooltip, bytes(image.value) != before)
+    "stored": "erm.slider(draw, k=(1, 4))",
+    "two": "erm.slider(draw_and_print, a=[1, 2], b=['<x>', '\"y\"', 'z'])",
+    "large": """
+import ipywidgets
+controls = []
+ipywidgets.Widget.on_widget_constructed(controls.append)
+calls.clear()
+erm.slider(draw, k=(1, 100))
 """,
+    "drag": """
+next(c for c in controls if isinstance(c, ipywidgets.SelectionSlider)).index = 76
+print(calls)
+""",
+    "thinned": "os.environ['ERMLIB_THIN_SLIDERS'] = '1'; erm.slider(draw, k=(1, 33))",
 }
 
 
@@ -41,21 +57,53 @@ def outputs(tmp_path_factory):
     return {name: cell.outputs for name, cell in zip(CELLS, notebook.cells, strict=True)}
 
 
-def test_a_stored_slider_is_a_plain_figure_of_its_default(outputs):
-    (figure,) = outputs["static"]
-    assert set(figure.data) == {"image/png", "text/plain"}
-    assert figure.metadata["image/png"]["alt"] == "slope 2"
+def html_of(output):
+    return BeautifulSoup(output.data["text/html"], "html.parser")
+
+
+def alts(output, frames=".ermlib-frame"):
+    return [image["alt"] for image in html_of(output).select(f"{frames} img")]
+
+
+def pixels(png):
+    return np.asarray(Image.open(BytesIO(b64decode(png))).convert("RGB"), dtype=int)
+
+
+@pytest.mark.slow
+def test_a_static_slider_is_the_plain_figure_of_its_default(outputs):
+    assert outputs["static"] == outputs["plain"]
     assert outputs["static calls"][0].text == "[2]\n"
 
 
-def test_a_live_slider_carries_the_same_figure_for_readers_without_a_kernel(outputs):
-    (widget,) = outputs["live"]
-    assert "application/vnd.jupyter.widget-view+json" in widget.data
-    assert widget.data["image/png"] == outputs["static"][0].data["image/png"]
+@pytest.mark.slow
+def test_the_output_holds_every_frame_and_shows_the_default(outputs):
+    (stored,), (plain,) = outputs["stored"], outputs["plain"]
+    assert alts(stored) == ["slope 1", "slope 2", "slope 3", "slope 4"]
+    assert alts(stored, ".ermlib-frame:not([hidden])") == ["slope 2"]
+    assert stored.data == plain.data | {"text/html": stored.data["text/html"]}
+    frame = html_of(stored).select("img")[1]["src"].partition(",")[2]
+    assert np.abs(pixels(frame) - pixels(plain.data["image/png"])).max() <= 8
 
 
-def test_a_drag_swaps_in_a_figure_that_was_drawn_ahead(outputs):
-    assert outputs["drag"][0].text == "[1, 2, 3, 4] 4 slope 4 True\n"
+@pytest.mark.slow
+def test_two_sliders_have_a_frame_and_its_printed_text_for_each_pair(outputs):
+    printed = [text.get_text() for text in html_of(outputs["two"][0]).select("pre")]
+    assert printed == [f"{a} {b}\n" for a in (1, 2) for b in ("<x>", '"y"', "z")]
+
+
+@pytest.mark.slow
+def test_a_large_range_is_drawn_on_demand_in_an_output_that_outlives_the_kernel(outputs):
+    controls, figure = outputs["large"]
+    assert "application/vnd.jupyter.widget-view+json" in controls.data
+    assert alts(figure) == ["slope 77"]
+    assert outputs["drag"][0].text == "[2, 77]\n"
+
+
+@pytest.mark.slow
+def test_a_large_range_is_thinned_for_a_web_page(outputs):
+    (stored,) = outputs["thinned"]
+    assert alts(stored) == [f"slope {k}" for k in range(2, 33, 2)]
+    assert alts(stored, ".ermlib-frame:not([hidden])") == ["slope 2"]
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -72,6 +73,17 @@ def offline_page(browser, viewport=PROJECTOR):
         context.close()
 
 
+def drag(slider, fraction):
+    """Drag the first control of `slider` along its track, and return the picture that shows."""
+    control, mouse = slider.locator("input").first, slider.page.mouse
+    control.hover()
+    track = control.bounding_box()
+    mouse.down()
+    mouse.move(track["x"] + fraction * track["width"], track["y"] + track["height"] / 2)
+    mouse.up()
+    return slider.locator("img:visible").get_attribute("src")
+
+
 @dataclass(frozen=True)
 class Lab:
     url: str
@@ -95,7 +107,11 @@ class Lab:
 
 @contextmanager
 def jupyter_lab(root, scratch):
-    """Serve `root` with the installed defaults alone: all user state goes under `scratch`."""
+    """Serve `root` with the course's defaults alone: all user state goes under `scratch`."""
+    # The installed copy of these settings is as old as the environment.
+    defaults = scratch / "config" / "labconfig" / "default_setting_overrides.json"
+    defaults.parent.mkdir(parents=True, exist_ok=True)
+    defaults.write_bytes(files("ermlib.course").joinpath("jupyterlab.json").read_bytes())
     token = secrets.token_hex(16)
     runtime, settings, log = scratch / "runtime", scratch / "settings", scratch / "lab.log"
     environment = {k: v for k, v in os.environ.items() if k not in REPRODUCIBLE_ENVIRONMENT} | {
@@ -114,7 +130,7 @@ def jupyter_lab(root, scratch):
     with log.open("wb") as stream:
         server = subprocess.Popen(command, env=environment, stdout=stream, stderr=stream)
     try:
-        lab = Lab(wait_for_address(server, runtime, log), token, settings)
+        lab = wait_for_lab(server, runtime, token, settings, log)
         yield lab
         lab.reset()
     finally:
@@ -122,12 +138,14 @@ def jupyter_lab(root, scratch):
         server.wait(60)
 
 
-def wait_for_address(server, runtime, log):
+def wait_for_lab(server, runtime, token, settings, log):
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:
         for record in runtime.glob("jpserver-*.json"):
-            text = record.read_text(encoding="utf-8")
-            if text.endswith("}"):
-                return json.loads(text)["url"]
+            # The server writes its record before it listens.
+            with suppress(ValueError, OSError):
+                lab = Lab(json.loads(record.read_text(encoding="utf-8"))["url"], token, settings)
+                lab.request("GET", "api/status")
+                return lab
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")

@@ -1,21 +1,33 @@
 """Lecturing from a real JupyterLab, with the settings that ermlib installs."""
 
+import string
+
 import nbformat
 import pytest
-from browser.deck import Deck
-from browser.lecture_hall import jupyter_lab, offline_page
+from browser.deck import PANEL, Deck
+from browser.lecture_hall import drag, jupyter_lab, offline_page
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from ermlib.course.cli import main
+from ermlib.locations import COURSE_ROOT
 
-PIXELS = """async (image) => {
-  await image.decode();
-  const canvas = document.createElement("canvas");
-  [canvas.width, canvas.height] = [image.naturalWidth, image.naturalHeight];
-  canvas.getContext("2d").drawImage(image, 0, 0);
-  return canvas.toDataURL();
-}"""
+pytestmark = pytest.mark.slow
+
+SLIDER = """
+import matplotlib.pyplot as plt
+import ermlib as erm
+
+def draw(k=2):
+    plt.subplots(figsize=(3, 1))[1].plot([0, k], [0, 1])
+    erm.plots.show(f"slope {k}")
+
+erm.slider(draw, k=RANGE)
+"""
+KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+CONTENTS = f"""{PANEL}.content.widgets.map(
+  (cell) => [cell.model.type, cell.model.sharedModel.source, cell.rendered, cell.outputHidden])"""
+ANSWER = "<details><summary>Answer</summary>\n\nYes.\n\n</details>"
 
 
 @pytest.fixture(scope="module")
@@ -47,43 +59,115 @@ def deck_of(page, lab, notebooks, request):
             cell.metadata["slideshow"] = {"slide_type": slide_type}
             if slide_type == "notes":
                 cell.metadata["jupyterlab-deck"] = {"layer": "notes"}
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        notebook = new_notebook(cells=[cell for _, cell in typed_cells], metadata=kernel)
+        notebook = new_notebook(cells=[cell for _, cell in typed_cells], metadata=KERNEL)
         nbformat.write(notebook, notebooks / f"{request.node.name}.ipynb")
         return Deck(page, lab, f"{request.node.name}.ipynb")
 
     return open_deck
 
 
-def drag_to(page, slider, fraction):
-    """Drag the handle along its track, wait for a new figure, and return that figure's pixels."""
-    figure = slider.locator("xpath=..").locator("img")
-    before, track = figure.get_attribute("src"), slider.locator(".noUi-base").bounding_box()
-    slider.get_by_role("slider").hover()
-    page.mouse.down()
-    page.mouse.move(track["x"] + fraction * track["width"], track["y"] + track["height"] / 2)
-    page.mouse.up()
-    expect(figure).not_to_have_attribute("src", before, timeout=60_000)
-    return figure.evaluate(PIXELS)
+def slider_cell(values="[1, 2, 3, 4]"):
+    source = SLIDER.replace("RANGE", values)
+    return new_code_cell(source, metadata={"jupyter": {"source_hidden": True}})
+
+
+def expect_figure(page, alt):
+    expect(page.locator(".ermlib-frame img:visible")).to_have_attribute("alt", alt, timeout=60_000)
 
 
 def test_lesson_08_presents_live(page, lab):
+    if not (COURSE_ROOT / "notebooks" / "08_lambda_search.ipynb").exists():
+        pytest.skip("this edition of the course has no lesson 08")
     deck = Deck(page, lab, "08_lambda_search.ipynb")
     assert deck.run_all() == []
     deck.start()
     expect(page.locator(".jp-RenderedMarkdown p").first).to_have_css("font-size", "24px")
     expect(page.locator(".jp-CodeCell .cm-line").first).to_have_css("font-size", "20px")
-    slider = page.locator(".jp-deck-mod-onscreen .widget-slider", has_text="lam")
+    slider = page.locator(".jp-deck-mod-visible .ermlib-slider").first
     slides, figures = [], []
     for slide in deck.slides():
         assert slide.problems == [], slide.words
         slides.append(slide)
         if slider.count():  # the deck must also go on from a slider that has the focus
-            figures = [drag_to(page, slider, fraction) for fraction in (0.25, 1, 0, 1)]
+            figures = [drag(slider, fraction) for fraction in (0.25, 1, 0, 1)]
     assert deck.never_shown(slides) == []
-    assert figures, "no slide has a slider for lam"
+    assert figures, "no slide has a slider"
     small, largest, smallest, largest_again = map(hash, figures)
     assert len({smallest, small, largest}) == 3 and largest_again == largest
+
+
+def test_a_slider_works_after_saving_restarting_and_reopening(page, tmp_path):
+    root = tmp_path / "notebooks"
+    root.mkdir()
+    nbformat.write(new_notebook(cells=[slider_cell()], metadata=KERNEL), root / "mine.ipynb")
+    slider = page.locator(".ermlib-slider")
+    with jupyter_lab(root, tmp_path) as lab:
+        assert Deck(page, lab, "mine.ipynb").run_all() == []
+        last = drag(slider, 1)
+        page.evaluate(f"{PANEL}.context.save()")
+        page.goto("about:blank")
+    saved = (root / "mine.ipynb").read_text(encoding="utf-8")
+    (root / "untrusted.ipynb").write_text(saved.replace("import ermlib", "import  ermlib"), "utf-8")
+    with jupyter_lab(root, tmp_path) as lab:
+        Deck(page, lab, "mine.ipynb")
+        expect_figure(page, "slope 2")
+        assert drag(slider, 1) == last
+        page.keyboard.press("ArrowLeft")
+        expect_figure(page, "slope 3")
+        expect(slider.locator("label")).to_have_text("k3")
+
+        page.goto("about:blank")
+        Deck(page, lab, "untrusted.ipynb")
+        expect_figure(page, "slope 2")
+        expect(slider.locator("input")).to_be_disabled()
+        assert page.locator(".ermlib-frame img:visible").evaluate("image => image.naturalWidth")
+        page.goto("about:blank")
+
+
+def test_a_range_too_large_to_store_is_drawn_by_the_kernel(page, deck_of):
+    deck_of(("slide", slider_cell("(1, 100)"))).run_all()
+    expect_figure(page, "slope 2")
+    page.locator(".noUi-handle").press("ArrowRight")
+    expect_figure(page, "slope 3")
+
+
+def test_the_deck_goes_on_after_a_drag(page, deck_of):
+    texts = [("slide", new_markdown_cell(letter)) for letter in "AB"]
+    deck = deck_of(("slide", slider_cell()), *texts)
+    deck.run_all()
+    deck.start()
+    for key in ("PageDown", "Space"):
+        drag(page.locator(".ermlib-slider"), 1)
+        page.keyboard.press("ArrowLeft")
+        assert deck.press(key) and deck.press("ArrowRight") and deck.position == 2
+        assert deck.press("PageUp") and deck.press("PageUp") and deck.position == 0
+        expect_figure(page, "slope 3")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowLeft")
+    expect_figure(page, "slope 2")
+
+
+def test_stray_keys_change_neither_the_notebook_nor_the_place(page, deck_of):
+    deck = deck_of(
+        ("slide", new_markdown_cell("## A heading")),
+        ("notes", new_markdown_cell(ANSWER.replace("Answer", "Speaker notes"))),
+        ("slide", new_code_cell("x = 1")),
+        ("slide", new_markdown_cell(ANSWER)),
+        ("notes", new_markdown_cell(ANSWER.replace("Answer", "Speaker notes"))),
+        ("slide", new_markdown_cell("The end.")),
+    )
+    letters = [*string.ascii_lowercase, *(f"Shift+{key}" for key in string.ascii_uppercase)]
+    keys = [*letters, *string.digits, *"ddii00.", "F5", "Escape", "Enter", "Tab", "Tab", "b"]
+    keys += ["Shift+Tab", "Shift+ArrowDown", "Shift+End", "Alt+Enter", "Shift+Enter"]
+    before = page.evaluate(CONTENTS)
+    deck.start()
+    for position in (0, 2, 3, 5):
+        assert position == 0 or deck.press("PageDown")
+        for key in keys:
+            page.keyboard.press(key)
+        page.wait_for_timeout(1500)  # a key that may begin a chord is held for a second
+        assert (deck.position, page.evaluate(CONTENTS)) == (position, before)
+        assert not page.locator(".jp-Dialog, .jp-mod-editMode, .jp-mod-multiSelected").count()
 
 
 def test_keys_walk_the_deck_both_ways_and_never_show_notes(page, deck_of):

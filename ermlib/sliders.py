@@ -171,8 +171,9 @@ def _control_html(name: str, labels: list[str], position: int) -> str:
 
 
 def _frame_html(frame: _Frame, hidden: bool = False) -> str:
+    attribute = ' hidden="hidden"' if hidden else ""  # JupyterLab's sanitizer drops a bare one
     return (
-        f'<div class="ermlib-frame"{" hidden" * hidden}><img alt="{escape(frame.alt)}" '
+        f'<div class="ermlib-frame"{attribute}><img alt="{escape(frame.alt)}" '
         f'style="max-width: 100%" src="data:image/png;base64,{_with_palette(frame.png)}">'
         f"{frame.printed and f'<pre>{escape(frame.printed)}</pre>'}</div>"
     )

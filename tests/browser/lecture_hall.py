@@ -56,7 +56,7 @@ def headless_browser(executable):
 
 
 @contextmanager
-def offline_page(browser, viewport=PROJECTOR):
+def offline_page(browser, viewport=PROJECTOR, **options):
     """A page, and the list of the requests to other machines that it was refused."""
     outside = []
 
@@ -64,7 +64,7 @@ def offline_page(browser, viewport=PROJECTOR):
         outside.append(route.request.url)
         route.abort()
 
-    context = browser.new_context(viewport=viewport)
+    context = browser.new_context(viewport=viewport, **options)
     context.set_default_timeout(120_000)
     context.route(ELSEWHERE, refuse)
     try:

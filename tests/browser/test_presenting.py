@@ -88,7 +88,9 @@ def test_lesson_08_presents_live(page, lab):
     for slide in deck.slides():
         assert slide.problems == [], slide.words
         slides.append(slide)
-        if slider.count():  # the deck must also go on from a slider that has the focus
+        if (
+            not figures and slider.count()
+        ):  # the deck must also go on from a slider that has the focus
             figures = [drag(slider, fraction) for fraction in (0.25, 1, 0, 1)]
     assert deck.never_shown(slides) == []
     assert figures, "no slide has a slider"

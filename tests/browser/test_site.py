@@ -1,16 +1,21 @@
 """The exported course, opened from files in a browser that has no network."""
 
+import re
 from contextlib import chdir
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from browser.lecture_hall import offline_page
+from browser.lecture_hall import drag, offline_page
 
 from ermlib.course.cli import main
+from ermlib.course.notebooks import find_lessons, read_notebook
 from ermlib.locations import COURSE_ROOT
 
+pytestmark = pytest.mark.slow
+
+PHONE = {"width": 390, "height": 844}
 RAW_TEX = r"""() => {
   const page = document.body.cloneNode(true);
   page.querySelectorAll("script, pre, code").forEach((node) => node.remove());
@@ -18,6 +23,14 @@ RAW_TEX = r"""() => {
 }"""
 CLIPPED = """() => [...document.querySelectorAll(".math.display, table, .cell pre")]
   .filter((node) => node.scrollWidth > node.clientWidth + 1)
+  .map((node) => node.textContent.trim().slice(0, 40))"""
+UNFOLD = """() => {
+  document.querySelectorAll("details").forEach((details) => (details.open = true));
+  return new Promise((done) => setTimeout(() => requestAnimationFrame(done)));
+}"""
+CUT_WITHOUT_A_CUE = """() => [...document.querySelectorAll("span.math:not(.MathJax *), table, pre")]
+  .filter((node) => node.scrollWidth > node.clientWidth + 1 && node.clientWidth)
+  .filter((node) => node.tabIndex < 0 || getComputedStyle(node).maskImage === "none")
   .map((node) => node.textContent.trim().slice(0, 40))"""
 FAULTS = {
     "formula not typeset": "span.math:not(.MathJax *):not(:has(.MathJax))",
@@ -52,25 +65,77 @@ def faults_on(page):
     return faults
 
 
+def lesson_pages(site):
+    return {
+        site / "notebooks" / f"{path.stem}.html": read_notebook(path)
+        for path in find_lessons(COURSE_ROOT)
+    }
+
+
+def test_no_page_is_over_3_mb(site):
+    sizes = {path.name: path.stat().st_size for path in site.rglob("*.html")}
+    assert sizes and {name: size for name, size in sizes.items() if size > 3_000_000} == {}
+
+
 def test_every_page_is_whole_without_a_network(browser, site):
-    lessons = {path.stem for path in COURSE_ROOT.glob("notebooks/[0-9]*.ipynb")}
     pages = sorted(site.rglob("*.html"))
-    assert {path.stem for path in pages} >= {"index", "08_lambda_search", *lessons}
-    failed = set()
+    assert set(pages) > {site / "index.html", *lesson_pages(site)}
+    failed, faults = set(), []
     with offline_page(browser) as (page, outside):
         page.on("requestfailed", lambda request: failed.add(request.url))
         page.on("pageerror", lambda error: failed.add(error.message))
         for path in pages:
             visit(page, path)
-            assert faults_on(page) == [], path.name
+            page.evaluate(UNFOLD)
+            faults += [f"{path.name}: {fault}" for fault in faults_on(page)]
+    assert faults == []
     assert outside == []
     assert failed <= {"about:blank"}  # MathJax's own stand-in for a missing font
 
 
+def test_on_a_phone_every_lesson_is_readable_and_its_sliders_work(browser, site):
+    with offline_page(browser, PHONE, has_touch=True) as (page, outside):
+        for path, lesson in lesson_pages(site).items():
+            visit(page, path)
+            page.evaluate(UNFOLD)
+            assert page.evaluate("document.documentElement.scrollWidth") == 390, path.name
+            assert page.evaluate(CUT_WITHOUT_A_CUE) == [], path.name
+            assert page.locator(".MathJax[tabindex='0']").count() == 0, path.name
+
+            code = [cell.source for cell in lesson.cells if cell.cell_type == "code"]
+            sliders = page.locator(".ermlib-slider").all()
+            assert len(sliders) >= len(re.findall(r"(?m)^erm\.slider\(", "\n".join(code)))
+            for slider in sliders:
+                last, first = drag(slider, 1), drag(slider, 0)
+                control, picture = slider.locator("input").first, slider.locator("img:visible")
+                page.keyboard.press("ArrowRight")
+                assert control.input_value() == "1"
+                assert first not in (last, picture.get_attribute("src")), path.name
+                control.tap(position={"x": control.bounding_box()["width"] - 2, "y": 12})
+                assert picture.get_attribute("src") == last, path.name
+    assert outside == []
+
+
+def test_the_wheel_a_lesson_the_homework_and_the_data_download_from_a_file(browser, site):
+    with offline_page(browser) as (page, _):
+        for path in (site / "index.html", site / "docs/get-started.html", min(lesson_pages(site))):
+            visit(page, path)
+            links = page.locator("a[download]").all()
+            assert links, path.name
+            # One of each kind, since a browser holds back a page's eleventh download in a second.
+            for link in {Path(link.get_attribute("href")).suffix: link for link in links}.values():
+                target = Path(url2pathname(urlsplit(link.evaluate("link => link.href")).path))
+                with page.expect_download() as download:
+                    link.click()
+                assert download.value.suggested_filename == target.name
+                assert Path(download.value.path()).read_bytes() == target.read_bytes()
+                assert page.url == path.as_uri()
+
+
 def test_a_handout_shows_the_answers_and_no_navigation(browser, site):
     with offline_page(browser) as (page, _):
-        visit(page, site / "notebooks" / "02_loss.html")
-        answer = page.locator("details:not(.folded-code) p").first
+        visit(page, min(lesson_pages(site)))
+        answer = page.locator("details:not(.folded-code, .notes *) p").first
         assert page.locator("nav").first.is_visible() and not answer.is_visible()
         page.emulate_media(media="print")
         page.evaluate("dispatchEvent(new Event('beforeprint'))")

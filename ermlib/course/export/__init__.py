@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ermlib.course.destination import Destination
 from ermlib.course.errors import CommandError, require_teach_extra
+from ermlib.course.notebooks import nearest_course
 from ermlib.locations import COURSE_ROOT
 
 
@@ -13,10 +14,10 @@ def register(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser(
         "export",
         help="write the course as a static site that works offline",
-        description="Write a site to OUT: an index, each lesson as a page that prints as a "
-        "handout, and the released homework and data to download. It shows the saved outputs of "
-        "the course that you are in, or else of the installed one, without speaker notes or "
-        "homework solutions. Files of yours in OUT are never overwritten or deleted.",
+        description="Run the lessons of the course that you are in, or else of the installed one, "
+        "and write a site to OUT: each lesson as a page with working sliders, and the released "
+        "homework, the data and the students' wheel to download. Homework solutions are refused. "
+        "Files of yours in OUT are never overwritten or deleted.",
     )
     parser.add_argument("folder", metavar="OUT", type=Path, help="made if it does not exist")
     parser.set_defaults(run=run)
@@ -24,11 +25,12 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require_teach_extra("export", "nbconvert", "jupyter_server_mathjax")
+    from ermlib.course.export.edition import Edition
     from ermlib.course.export.site import Site
 
-    folder, course = arguments.folder, _nearest_course()
+    folder, course = arguments.folder, nearest_course() or COURSE_ROOT
     destination = Destination(folder, "export", course)
-    site = Site(course)
+    site = Site(Edition(course))
     changed = [name for name, content in site.files.items() if not destination.holds(name, content)]
     if in_the_way := [name for name in changed if not destination.may_write(name)]:
         others = f" and {len(in_the_way) - 1} more" if in_the_way[1:] else ""
@@ -36,18 +38,14 @@ def run(arguments: argparse.Namespace) -> int:
             f"nothing was written, because it would overwrite your {folder / in_the_way[0]}"
             f"{others}: move that away, or export to a new folder"
         )
+    new = [name for name in site.sources if not (folder / name).exists()]
     with destination:
         for name, content in site.files.items():
             destination.write(name, content)
         destination.remove_all_but(set(site.files))
+    for name in new:
+        print(f"newly published: {name}")
     for warning in site.warnings:
         print(f"ermlib: warning: {warning}", file=sys.stderr)
     print(f"Exported the course in {course}. Open {folder / 'index.html'}")
     return 0
-
-
-def _nearest_course() -> Path:
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / "notebooks" / "00_start_here.ipynb").is_file():
-            return folder
-    return COURSE_ROOT

@@ -9,19 +9,15 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath, MathInlineParser
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-from ermlib.course.errors import CommandError
-from ermlib.course.notebooks import read_notebook
-
 TEMPLATES = Path(__file__).with_name("templates")
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 class _Renderer(IPythonRenderer):
-    """Marks each formula, so that MathJax never takes two prices in a sentence for one."""
+    """Marks each formula, so that MathJax leaves all other text alone."""
 
     def inline_math(self, body: str) -> str:
         return rf'<span class="math">\({self.escape_html(body)}\)</span>'
@@ -33,44 +29,34 @@ class _Renderer(IPythonRenderer):
         return f'<span class="math display">{super().latex_environment(name, body)}</span>'
 
 
-def lesson_body(path: Path) -> BeautifulSoup:
-    notebook = read_notebook(path)
-    notebook.cells = [cell for cell in notebook.cells if _is_for_readers(cell)]
-    if not all(map(_has_its_outputs, notebook.cells)):
-        raise CommandError(
-            f'{path.name} was saved without all of its outputs: run  ermlib refresh "{path}"'
-        )
-    html, _ = _exporter().from_notebook_node(notebook)
+class _InlineParser(MathInlineParser):
+    """A dollar sign before a digit begins a price if the next one could not end a formula."""
+
+    _PRICE = r"\$\d[^$]*(?:\s\$|\$\d)"
+    SPECIFICATION = MathInlineParser.SPECIFICATION | {
+        "inline_math_tex": f"(?!{_PRICE}){MathInlineParser.INLINE_MATH_TEX}"
+    }
+
+
+def lesson_body(lesson: NotebookNode) -> BeautifulSoup:
+    cells = [cell for cell in lesson.cells if cell.source.strip()]
+    html, _ = _exporter().from_notebook_node(NotebookNode(lesson | {"cells": cells}))
     return _with_anchors(html, lambda heading: heading.replace(" ", "-"))  # as JupyterLab does
 
 
-def manual_body(path: Path) -> BeautifulSoup:
-    html = _markdown(path.read_text(encoding="utf-8-sig", errors="replace"))
-    return _with_anchors(html, _github_anchor)
-
-
-def _is_for_readers(cell: NotebookNode) -> bool:
-    is_note = cell.metadata.get("slideshow", {}).get("slide_type") == "notes"
-    return bool(cell.source.strip()) and not is_note
-
-
-def _has_its_outputs(cell: NotebookNode) -> bool:
-    if cell.cell_type != "code":
-        return True
-    shown = [output.get("data", {}) for output in cell.outputs]
-    needs_kernel = any(_WIDGET in data and "image/png" not in data for data in shown)
-    return cell.execution_count is not None and not needs_kernel
+def manual_body(content: bytes) -> BeautifulSoup:
+    return _with_anchors(_markdown(content.decode("utf-8-sig", errors="replace")), _github_anchor)
 
 
 def _markdown(source: str, attachments: dict[str, Any] | None = None) -> str:
     renderer = _Renderer(escape=False, exclude_anchor_links=True, attachments=attachments)
-    return MarkdownWithMath(renderer=renderer).render(source)
+    return MarkdownWithMath(renderer=renderer, inline=_InlineParser()).render(source)
 
 
 @cache
 def _exporter() -> HTMLExporter:
     # Widgets and scripts are left out: they need a kernel or the network.
-    shown = ["image/png", "image/jpeg", "image/svg+xml", "text/html", "text/markdown", "text/latex"]
+    shown = ["text/html", "image/png", "image/jpeg", "image/svg+xml", "text/markdown", "text/latex"]
     return HTMLExporter(
         template_name="basic",
         raw_template=(TEMPLATES / "cells.html.j2").read_text(encoding="utf-8"),

@@ -121,6 +121,7 @@ def test_target_settles_the_code_page(read):
         (["1'234.5", "12,34,567"], [1234.5, 1234567]),
         (["1,234", "0,125"], [1.234, 0.125]),
         (["1.234", "1.234.567"], [1234, 1234567]),
+        (["4.5", ":", ":", ":", "5.0", ": c", "…"], [4.5, NAN, NAN, NAN, 5, NAN, NAN]),
         (["1", "NA", "n/a", "-", "?", "#N/A", "", "-inf"], [1, *[NAN] * 6, -np.inf]),
     ],
 )
@@ -140,6 +141,12 @@ def test_ways_to_write_a_number(read, cells, values):
         ["1_000", "2_000"],
         ["3rd", "3rd", "3rd", "1st"],
         ["5 kg", "6 kg", "700 g"],
+        ["1Fam", "1Fam", "1Fam", "Duplex", "Twnhs"],
+        ["1Fam"] * 19 + ["2fmCon"],
+        ["1Story", "2Story"] * 10 + ["1.5Fin", "SLvl"],
+        ["4G", "5G"] * 3 + ["LTE"],
+        ["1. No"] * 19 + ["2. Yes"],
+        ["1. Klasse", "2. Klasse"],
     ],
 )
 def test_text_stays_as_written(read, cells):
@@ -183,6 +190,8 @@ def test_stray_word_is_reported_with_its_row(read, word):
 def test_units(read):
     with pytest.warns(UserWarning, match="without its unit 'm²'"):
         assert read(column("88 m²", "7m²"))[0]["x"].tolist() == [88, 7]
+    with pytest.warns(UserWarning, match="without its unit 'months'"):
+        assert read(column(*["36 months", "60 months"] * 3))[0]["x"].tolist() == [36, 60] * 3
     assert read(column("$1", "€2", "£3"))[0]["x"].tolist() == ["$1", "€2", "£3"]
 
 
@@ -248,7 +257,48 @@ def test_no_header(read):
 def test_numpy_savetxt(read):
     stream = io.StringIO()
     np.savetxt(stream, [[1, 2], [3, 4]], header="price x")
-    assert read(stream.getvalue(), sep=" ")[1].tolist() == [1, 3]
+    assert read(stream.getvalue())[1].tolist() == [1, 3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a price\n5.5 10\n6.5 20\n",
+        "Some prices\n\n   a   price\n 5.5      10  \n 6.5      20\n",
+        "a  price\n5,5  10\n6,5  20\n",
+    ],
+)
+def test_runs_of_spaces(read, text):
+    U, y = read(text)
+    assert (U.to_dict("list"), y.tolist()) == ({"a": [5.5, 6.5]}, [10, 20])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"a" "y"\n"1" 5.5 10\n"2" 6.5 20\n',
+        '"a" "y"\n"Mazda RX4" 5.5 10\n"Fiat 128" 6.5 20\n',
+        '"a","y"\n"1",5.5,10\n"7",6.5,20\n',
+        "a\ty\n1\t5.5\t10\n2\t6.5\t20\n",
+        pd.DataFrame({"a": [5.5, 6.5], "y": [10, 20]}).to_string(),
+    ],
+)
+def test_row_names_that_the_header_does_not_name(read, text):
+    with pytest.warns(UserWarning, match="one name too few"):
+        U, y = read(text, "y")
+    assert (list(U), U["a"].tolist(), y.tolist()) == (["column 1", "a"], [5.5, 6.5], [10, 20])
+
+
+def test_a_column_is_kept_as_text_on_request(read):
+    U, _ = read("Zip;size;price\n10115;1,50;1\n;1.234;2\n", text=["zip", "SIZE"])
+    assert U.fillna("gap").to_dict("list") == {"Zip": ["10115", "gap"], "size": ["1,50", "1.234"]}
+
+
+def test_numbers_outnumbered_by_an_unknown_gap_mark_are_reported(read):
+    cells = ["4.5", "k.A.", "k.A.", "k.A.", "5.0"]
+    with pytest.warns(UserWarning, match="'x' holds numbers, but mostly 'k.A.'"):
+        assert read(column(*cells))[0]["x"].tolist() == cells
+    assert read(column(*cells), text="x")[0]["x"].tolist() == cells
 
 
 def test_separators_inside_text_do_not_mislead(read):
@@ -270,7 +320,12 @@ def test_separators_inside_text_do_not_mislead(read):
         ('x,price\n"a,1\nb,2\n"c",3\n', {}, "quotation mark.* row 2"),
         ('x,price\na,"1', {}, "quotation mark.* row 2"),
         ("price\n1\n2\n", {}, "only column"),
-        ("x price\n1 2\n", {}, "no column 'price'.*sep="),
+        ("floor area price\n1 2\n", {}, "no column 'price'.*sep=\" \""),
+        ("x,sale price\na b,1 2\n", {}, "no column 'price'"),
+        ("House price\ntown,cost\nNew York,5\n", {}, "no column 'price'"),
+        ("id,price\n1,2,5\n2,3,5\n", {}, "more fields"),
+        (CLEAN, {"text": ["towns"]}, "no column 'towns'. Did you mean 'town'"),
+        (CLEAN, {"text": True}, "list of column names"),
         ("x,price\n", {}, "no rows"),
         ("", {}, "empty"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), {}, r"old \.xls"),
@@ -314,9 +369,10 @@ def test_bad_paths(tmp_path):
 
 
 def test_size_limits(read, monkeypatch):
-    monkeypatch.setattr(rows, "MAX_CELLS", 8)
-    with pytest.raises(ValueError, match="more than 8 cells"):
-        read(CLEAN)
+    for what, limit in [("cells", 8), ("columns", 2), ("rows", 2)]:
+        monkeypatch.setitem(rows.LIMITS, what, limit)
+        with pytest.raises(ValueError, match=f"more than {limit} {what}"):
+            read(CLEAN)
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
     with pytest.raises(ValueError, match="the limit is"):
         read(CLEAN)

@@ -4,6 +4,7 @@ import math
 import re
 from itertools import islice
 
+import numpy as np
 import pandas as pd
 
 from ermlib.tables.numerals import is_number, is_word
@@ -29,28 +30,36 @@ def without_extras(body: Rows, heading: list[str], target: int, notes: list[str]
     if any(map(is_word, heading)):
         leave_out([n for n, cells in body.items() if cells == heading], "a repeat of the header")
     leave_out(_unit_row(body), "units or more of the header")
-    leave_out(_closing_rows(body, target), "totals or notes under the table")
+    leave_out(closing_rows(body, target), "totals or notes under the table")
     if not body:
         raise ValueError("there are column names but no rows under them.")
     return body
 
 
-def report_possible_totals(body: Rows, y: pd.Series, notes: list[str]) -> None:
+def report_possible_totals(table: pd.DataFrame, target: str, notes: list[str]) -> None:
     """Rows among the examples that are labelled as totals, and a last y that sums the others."""
-    found = {number for number, cells in body.items() if PART_TOTAL_LABEL.fullmatch(_label(cells))}
+    found, y = set(), table[target]
+    unlabelled = np.ones(len(table), dtype=bool)  # a row's label is its first filled cell
+    for _, column in table.items():
+        if column.dtype != float:
+            labels = column[unlabelled]
+            totals = [x for x in labels.unique().tolist() if PART_TOTAL_LABEL.fullmatch(str(x))]
+            found.update(labels.index[labels.isin(totals)])
+        unlabelled &= column.isna().to_numpy()
+        if not unlabelled.any():
+            break
     if y.dtype == float and len(y) > 4:
-        *above, last = y.dropna().tolist() or [0]
-        if sum(map(bool, above)) > 1 and last and math.isclose(last, sum(above), rel_tol=1e-6):
-            found.add(y.last_valid_index())
+        values = y[np.isfinite(y)].to_numpy()
+        above, last = values[:-1], values[-1:].sum()
+        with np.errstate(all="ignore"):
+            total = above.sum()
+        if np.count_nonzero(above) > 1 and last and math.isclose(last, total, rel_tol=1e-6):
+            found.add(y.index[np.isfinite(y)][-1])
     if rows := sorted(map(int, found)):
         notes.append(
             f"{name_rows(rows)} may hold totals, but stayed in the table. If so, delete them "
             f"from the file, or drop them: U, y = U.drop({rows[:5]}), y.drop({rows[:5]})."
         )
-
-
-def _label(cells: list[str]) -> str:
-    return next(filter(None, cells))
 
 
 def _unit_row(body: Rows) -> list[int]:
@@ -67,11 +76,11 @@ def _unit_row(body: Rows) -> list[int]:
     return [number] if is_units else []
 
 
-def _closing_rows(body: Rows, target: int) -> list[int]:
+def closing_rows(body: Rows, target: int) -> list[int]:
     """The last rows, while each is a lone remark or is labelled as a total or a mean."""
     found = []
     for number, cells in islice(reversed(body.items()), max(len(body) - 1, 0)):
-        label = _label(cells)
+        label = next(filter(None, cells))
         is_remark = filled(cells) == 1 and is_word(label) and not cell_at(cells, target)
         # "Average" may be an ordinary value, which other rows then hold too.
         is_summary = SUMMARY_LABEL.fullmatch(label) and sum(label in c for c in body.values()) == 1

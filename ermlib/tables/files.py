@@ -78,7 +78,7 @@ def is_workbook(file: Path) -> bool:
 
 
 def decode(data: bytes, encoding: str | None, target: str, notes: list[str]) -> str:
-    encoding = encoding or _unicode_encoding(data)
+    encoding = encoding or unicode_encoding(data)
     try:
         text = data.decode(encoding or "utf-8")
     except LookupError:
@@ -90,13 +90,17 @@ def decode(data: bytes, encoding: str | None, target: str, notes: list[str]) -> 
                 "or save the file again as CSV UTF-8."
             ) from None
         text = _decode_legacy(data, target, notes)
+    return checked_text(text)
+
+
+def checked_text(text: str) -> str:
     start = text[:4000]
     if len(re.findall(r"[\x01-\x08\x0e-\x19]", start)) > 2 + len(start) / 100:
         raise ValueError("this is neither text nor a workbook. Save the table as xlsx or CSV.")
     return text.lstrip("\ufeff").rstrip("\x1a")  # old Windows programs end a file with Ctrl-Z
 
 
-def _unicode_encoding(data: bytes) -> str | None:
+def unicode_encoding(data: bytes) -> str | None:
     for mark, encoding in BYTE_ORDER_MARKS.items():
         if data.startswith(mark):
             return encoding

@@ -105,7 +105,7 @@ def column_names(heading: list[str], width: int, notes: list[str]) -> list[str]:
     return names
 
 
-def find_column(names: list[str], target: str, argument: str = "target") -> int:
+def find_column(names: list[str], target: str, argument: str) -> int:
     if target in names:
         return names.index(target)
     key = name_key(target)
@@ -125,7 +125,8 @@ def find_column(names: list[str], target: str, argument: str = "target") -> int:
         f"there is no column {target!r}. "
         + (f"Did you mean {by_key[close[0]]!r}? " if close else "")
         + f"The columns are {listed(names, 60)}. If those are not the names, give "
-        "header= (the number of their row, or False if there is none), sep= or encoding=."
+        "header= (the number of their row, or False if there is none), "
+        'sep= (sep=" " for runs of spaces) or encoding=.'
     )
 
 

@@ -5,14 +5,16 @@ import re
 from ermlib.tables.rows import StoredNumber
 
 GAPS = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n", "?", "."}
-GAPS |= {"..", "...", "-", "--", "–", "—"}
+GAPS |= {"..", "...", "-", "--", "–", "—", "…", "n.d.", "n/d", "n.a", "#na"}
+GAPS |= {":", *(f": {flag}" for flag in "bcdenpuz")}  # Eurostat's, alone or with a flag
 INFINITIES = {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity")}
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥¢\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł)"
 NUMERAL = re.compile(
     rf"(?P<sign>[-+(]?) ?(?P<currency>{CURRENCY})? ?(?P<inner_sign>[-+(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[eE](?P<exponent>[-+]?\d{1,3}))?"
-    r"(?:[.,]-?|(?P<minus>-))?"  # "12,-" is a round price; "12-" is negative
+    # "12,-" is a round price and "12-" is negative, but "1. No" is an item in a list.
+    r"(?:[.,](?:-|(?! ?[^\W\d_]))|(?P<minus>-))?"
     rf" ?(?P<unit>{CURRENCY}|%|°[CF]?|[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,4}})?(?:(?<=m)[23])?)?"
     r"(?P<close>\)?)"
 )
@@ -28,11 +30,11 @@ class Style:
         if "," in thousands:
             wholes.append(r"(?!0)\d{1,2}(?:,\d\d)+,\d{3}")  # India's 12,34,567
         self._digits = re.compile(rf"({'|'.join(wholes)})(?:[{decimal}](\d+))?")
-        self._plain = re.compile(rf"-?\d+(?:[{decimal}]\d+)?")
+        self.plain = re.compile(rf"-?\d+(?:[{decimal}]\d+)?")
 
     def read(self, cell: str) -> tuple[float, str] | None:
         """The cell's value and unit, or None if it is no number in this style."""
-        if isinstance(cell, StoredNumber) or self._plain.fullmatch(cell):
+        if isinstance(cell, StoredNumber) or self.plain.fullmatch(cell):
             return float(cell.replace(",", ".")), ""
         if cell.lower() in INFINITIES:
             return float(cell), ""

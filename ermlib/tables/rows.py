@@ -9,7 +9,8 @@ from ermlib._validation import listed
 Rows = dict[int, list[str]]
 
 HEAD_ROWS = 200  # how far down the header is looked for
-MAX_CELLS = 50_000_000
+# The worst table within these limits fits in 6 GB: see benchmarks/tables.py.
+LIMITS = {"rows": 4_000_000, "columns": 100_000, "cells": 20_000_000}
 
 
 class StoredNumber(str):
@@ -37,12 +38,13 @@ def filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
 
 
-def check_cell_count(count: int) -> None:
-    if count > MAX_CELLS:
-        raise ValueError(
-            f"the table spans more than {MAX_CELLS:,} cells. Save fewer rows or columns, and "
-            "clear any stray cells far from the table."
-        )
+def check_size(**counts: int) -> None:
+    for what, count in counts.items():
+        if count > LIMITS[what]:
+            raise ValueError(
+                f"the table spans more than {LIMITS[what]:,} {what}. Save fewer rows or columns, "
+                "and clear any stray cells far from the table; or read it with pandas."
+            )
 
 
 def name_rows(numbers: list[int]) -> str:

@@ -13,9 +13,9 @@ import openpyxl
 
 from ermlib._validation import listed
 from ermlib.tables.layout import likely_header, name_key, numbers_below, rows_naming
-from ermlib.tables.rows import HEAD_ROWS, Rows, StoredNumber, check_cell_count, tidy
+from ermlib.tables.rows import HEAD_ROWS, Rows, StoredNumber, check_size, tidy
 
-MAX_UNPACKED_BYTES = 500_000_000
+MAX_UNPACKED_BYTES = 200_000_000
 
 Place = tuple[int, int]  # row number, and position in the row
 
@@ -109,7 +109,7 @@ def _read_sheet(
     pending, count = set(), 0
     for number, row in enumerate(_cells(page), start=1):
         count += len(row)
-        check_cell_count(count)
+        check_size(cells=count)
         for i, cell in enumerate(row):
             # A formula whose result is the empty text has the type "str".
             blank = cell.value is None and cell.data_type == "n"

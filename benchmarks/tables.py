@@ -1,0 +1,126 @@
+"""read_table beside pandas.read_csv: python benchmarks/tables.py [--limits [SHAPE ...]]
+
+Each file is read in a fresh process. Time is CPU time, and memory is the rise in the process's
+peak resident size. With --limits, the costliest tables that read_table accepts are read under a
+6 GB cap on the address space, which takes some minutes. Linux only. The exit code is 1 if a
+target is missed.
+"""
+
+import argparse
+import multiprocessing
+import resource
+import sys
+import tempfile
+import time
+import warnings
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+
+from ermlib.tables import read_table
+from ermlib.tables.rows import LIMITS
+from ermlib.tables.workbook import MAX_UNPACKED_BYTES
+
+CAP_BYTES = 6_000_000_000
+TIME_TARGET, MEMORY_TARGET = 5, 3
+
+
+def resident_mb(field: str) -> float:
+    status = Path("/proc/self/status").read_text(encoding="utf-8")
+    return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
+
+
+def cost(path: Path, with_pandas: bool) -> tuple[float, float]:
+    resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
+    warnings.simplefilter("ignore")
+    before, start = resident_mb("VmRSS"), time.process_time()
+    _ = pd.read_csv(path) if with_pandas else read_table(path, "x0")
+    return time.process_time() - start, resident_mb("VmHWM") - before
+
+
+def measure(path: Path, with_pandas: bool = False) -> tuple[float, float]:
+    """Seconds and megabytes."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(cost, (path, with_pandas))
+
+
+def write_clean(path: Path, number_format: str) -> None:
+    numbers = np.random.default_rng(0).standard_normal((1_000_000, 10))
+    names = ",".join(f"x{i}" for i in range(10))
+    np.savetxt(path, numbers, number_format, ",", header=names, comments="")
+
+
+def write_untidy(path: Path, cell: Callable[[int], str], columns: int) -> None:
+    """As many cells as the limit allows, and a footnote, so that it is read row by row."""
+    with path.open("w", encoding="utf-8") as stream:
+        print(*(f"x{i}" for i in range(columns)), sep=";", file=stream)
+        for row in range(min(LIMITS["rows"], LIMITS["cells"] // columns) - 1):
+            stream.write(";".join([cell(row)] * columns) + "\n")
+        stream.write("Source: made up 🙂\n")  # with an emoji, each character takes four bytes
+
+
+def write_workbook(path: Path, cell: str, columns: int = 20) -> None:
+    """One sheet that unpacks to just under the limit."""
+    book, empty = openpyxl.Workbook(), path.with_name("header.xlsx")
+    book.active.append([f"x{i}" for i in range(columns)])
+    book.save(empty)
+    row = f"<row>{cell * columns}</row>".encode()
+    rows = min((MAX_UNPACKED_BYTES - 100_000) // len(row), LIMITS["cells"] // columns - 1)
+    with zipfile.ZipFile(empty) as parts, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as out:
+        for name in parts.namelist():
+            out.writestr(
+                name, parts.read(name).replace(b"</sheetData>", row * rows + b"</sheetData>")
+            )
+
+
+NARROW = LIMITS["cells"] // LIMITS["rows"]
+COSTLIEST: dict[str, Callable[[Path], None]] = {
+    "text": lambda path: write_untidy(path, lambda row: f"ж{row:07}"[:8], NARROW),
+    "commas": lambda path: write_untidy(path, lambda row: f"{row % 999 + 1}.250,5", NARROW),
+    "wide": lambda path: write_untidy(path, lambda row: f"{row},125", LIMITS["columns"]),
+    "workbook": lambda path: write_workbook(path, "<c><v>1234.5678</v></c>"),
+    "formulas": lambda path: write_workbook(path, "<c><f>A1+1</f><v>1234.5678</v></c>"),
+}
+
+
+def beside_pandas(path: Path) -> bool:
+    met = True
+    for number_format in ("%.6f", "%.16g"):
+        write_clean(path, number_format)
+        ours, theirs = (
+            np.min([measure(path, peer) for _ in range(3)], 0) for peer in (False, True)
+        )
+        time_ratio, memory_ratio = ours / theirs
+        print(
+            f"1,000,000 × 10 as {number_format}, {path.stat().st_size / 1e6:.0f} MB: "
+            f"{ours[0]:.1f} s, {time_ratio:.1f} times pandas (at most {TIME_TARGET}); "
+            f"{ours[1]:.0f} MB, {memory_ratio:.1f} times pandas (at most {MEMORY_TARGET})"
+        )
+        met &= time_ratio <= TIME_TARGET and memory_ratio <= MEMORY_TARGET
+    return met
+
+
+def at_the_limits(path: Path, shapes: list[str]) -> bool:
+    met = True
+    for shape in shapes:
+        COSTLIEST[shape](path)
+        try:
+            result = "{:.0f} s, {:,.0f} MB".format(*measure(path))
+        except MemoryError:
+            result, met = "out of memory", False
+        print(f"{shape}, {path.stat().st_size / 1e6:.0f} MB: {result}", flush=True)
+    return met
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--limits", nargs="*", choices=list(COSTLIEST), metavar="SHAPE")
+    shapes = parser.parse_args().limits
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table"
+        met = beside_pandas(path) if shapes is None else at_the_limits(path, shapes or [*COSTLIEST])
+    sys.exit(not met)

@@ -1,161 +1,157 @@
-"""Calls a student's function, and turns whatever goes wrong into a short verdict."""
+"""Call a student's function on one input, and record whatever goes wrong."""
 
 import copy
 import inspect
+import io
+import sys
+import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NoReturn
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ermlib.checks.verdicts import CheckFailed, NotAttempted, listing, paragraph, show
+from ermlib.checks.authoring import Exercise, Inputs, Wrong
+from ermlib.checks.results import Expected, disagreement, values_of
 
-BROADCAST = (
-    "a column of shape (n, 1) was broadcast against a vector of shape (n,), which gives an "
-    "n × n table. Print the shapes along the way; ravel() makes a column a vector."
-)
+Answer = Callable[..., Any]
+
 IN_PLACE = (
     "the input was changed in place, so the caller's data is spoiled. Operations such as *=, "
-    ".sort() and a[i] = ... write into the array: work on a .copy()."
+    ".sort() and a[i] = ... write into the array, and so does any other name for it or slice "
+    "of it: work on a .copy()."
 )
+# Words in an exception's name or text, and what they point to.
+EXCEPTION_HINTS = {
+    ("truth value of an array",): "`if`, `and`, `or`, max or min is given a whole array. "
+    "np.where, np.maximum and np.minimum work entry by entry.",
+    ("arrays can be converted to",): "a function for single numbers, such as float or one from "
+    "math, is given a whole array. Use NumPy's.",
+    ("xor", "for ^"): "^ is not a power in Python. Write **.",
+    ("must be integers", "only integers", "interpreted as an integer", "of integer"): "an index "
+    "or a count is not an integer. /, np.ceil and np.floor all give floats.",
+    ("Cannot cast ufunc",): "fractions are written into an array of integers. Make it of floats.",
+    ("out of bounds", "out of range"): "an index runs past the end. The last is the length - 1.",
+    ("Singular matrix",): "the matrix has no inverse. Is a term missing from it?",
+    ("must be square",): "solve or inv is given a matrix that is not square.",
+    ("broadcast", "matmul", "not aligned", "dimension"): "two shapes do not fit together. Print "
+    "the shapes in that line.",
+    ("ZeroDivisionError",): "a division by zero.",
+}
 
 
+@dataclass
 class Trial:
-    """One run of one check. It remembers the latest call, which a rejection shows."""
+    """One call. It passed if there is no `problem`."""
 
-    def __init__(self, exercise_id: str, answer: Callable[..., Any]) -> None:
-        self.exercise_id = exercise_id
-        self.answer = answer
-        self.calls = 0
-        # A fixed seed: the same answer always gets the same verdict.
-        self.rng = np.random.default_rng(0)
-        self._arguments: dict[str, Any] = {}
-        self._result: Any = None
-        if not callable(answer):
-            self.reject(
-                f"The check needs your function, and was given a value of type "
-                f"{type(answer).__name__}. Pass its name without parentheses. If you have used "
-                "that name for something else, run the cell that defines the function again."
-            )
+    inputs: Inputs
+    expected: Expected | None
+    result: Any = None
+    values: list[np.ndarray] | None = None
+    problem: str | None = None
+    mistake: str | None = None
+    is_certain: bool = False  # whether the mistake was seen, and not inferred
+    error: BaseException | None = None
 
-    def call(self, **arguments: Any) -> Any:
-        """The answer's result on copies of `arguments`, which are passed by position."""
-        self.calls += 1
-        self._arguments, self._result = arguments, None
-        copies = copy.deepcopy(arguments)
+
+def run_trial(
+    exercise: Exercise, answer: Answer, inputs: Inputs, expected: Expected | None
+) -> Trial:
+    """Call `answer` on copies of the inputs, by position. With nothing expected, only call it."""
+    trial = Trial(inputs, expected)
+    copies = {k: v if callable(v) else copy.deepcopy(v) for k, v in inputs.items()}
+    try:
+        trial.result = answer(*copies.values())
+    except (Exception, SystemExit) as error:
+        _record_exception(trial, answer, error)
+        return trial
+    try:
+        trial.is_certain = True
+        _require_clean_return(trial, copies)
+        trial.is_certain = False
+        if expected:
+            trial.values = values_of(exercise, inputs, trial.result, expected)
+            trial.problem = disagreement(exercise, trial.values, expected)
+    except Wrong as wrong:
+        trial.problem, trial.mistake = str(wrong), wrong.mistake
+    return trial
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that an answer's own `except` does not catch it."""
+
+
+@contextmanager
+def quietly(seconds: float) -> Iterator[None]:
+    """Silence calls that only serve a diagnosis, and raise OutOfTime if one never ends."""
+    deadline = time.thread_time() + seconds
+
+    def watch(frame: Any, event: str, argument: Any) -> Any:
+        # A library is never stopped halfway, since it may be importing or holding a lock.
+        if frame.f_code.co_filename.startswith((sys.prefix, sys.base_prefix, "<frozen")):
+            return None
+        if frame.f_globals.get("__name__", "").startswith("ermlib"):
+            return None
+        if time.thread_time() > deadline:
+            raise OutOfTime
+        return watch
+
+    previous = sys.gettrace()
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        sys.settrace(watch)
         try:
-            self._result = self.answer(*copies.values())
-        except NotImplementedError as error:
-            raise self._not_attempted(error) from None
-        except (Exception, SystemExit) as error:
-            self._reject_exception(error)
-        for name, before in arguments.items():
-            if isinstance(before, np.ndarray) and _differ(before, copies[name]):
-                self.reject(f"After the call, {name} is no longer what it was.", {IN_PLACE: True})
-        if self._result is None:
-            self.reject("Your function returned None.", {"there is no return statement.": True})
-        if isinstance(self._result, Iterator):
-            self._result = None  # it would show as a memory address
-            self.reject("Your function returned a generator or iterator. Make it a list(...).")
-        return self._result
+            yield
+        finally:
+            sys.settrace(previous)
 
-    def array(self, value: Any, shape: tuple[int, ...], name: str = "The result") -> np.ndarray:
-        """`value` as finite floats of the given shape; () stands for a single number."""
-        try:
-            numbers = np.asarray(value)
-            if numbers.dtype.kind not in "iufO":
-                raise TypeError
-            numbers = numbers.astype(float)
-        except (TypeError, ValueError, OverflowError):
-            from_lstsq = isinstance(value, tuple) and len(value) == 4
-            self.reject(
-                f"{name} should be {_describe(shape)}, made of real numbers.",
-                {"np.linalg.lstsq returns four things. Take the first, with [0].": from_lstsq},
-            )
-        if numbers.shape != shape:
-            self._reject_shape(numbers.shape, shape, name)
-        if not np.isfinite(numbers).all():
-            self.reject(f"{name} holds NaN or infinity. Look for a division by zero or a gap.")
-        return numbers
 
-    def number(self, value: Any, name: str = "The result") -> float:
-        return float(self.array(value, (), name))
+def student_frames(answer: Answer, error: BaseException) -> traceback.StackSummary:
+    """The part of the traceback that lies in the student's notebook."""
+    notebook = getattr(inspect.unwrap(answer), "__globals__", None)
+    steps = traceback.walk_tb(error.__traceback__)
+    return traceback.StackSummary.extract(s for s in steps if s[0].f_globals is notebook)
 
-    def parts(self, value: Any, *names: str) -> list[Any]:
-        """The items of a result that should be a tuple with these names."""
-        is_array = isinstance(value, np.ndarray) and value.ndim > 0
-        if not (is_array or isinstance(value, tuple | list)) or len(value) != len(names):
-            self.reject(f"Expected {len(names)} things: ({', '.join(names)}).")
-        return list(value)
 
-    def reject(self, problem: str, slips: Mapping[str, Any] | None = None) -> NoReturn:
-        """Fail. `slips` maps a known mistake to whether the result fits it; the first is named."""
-        lines = [f"{self.exercise_id}: failed."]
-        if self._arguments:
-            lines += ["Called with", listing(self._arguments)]
-        if self._result is not None:
-            lines += ["it returned", "    " + show(self._result).replace("\n", "\n    ")]
-        lines.append(paragraph(problem))
-        for mistake, fits in (slips or {}).items():
-            if fits:
-                lines.append(paragraph(f"Likely mistake: {mistake}"))
-                break
-        raise CheckFailed("\n".join(lines)) from None
-
-    def _reject_shape(self, got: tuple[int, ...], shape: tuple[int, ...], name: str) -> NoReturn:
-        rows = {len(a) for a in self._arguments.values() if isinstance(a, np.ndarray) and a.ndim}
-        is_table = len(shape) == 1 and len(got) == 2
-        self.reject(
-            f"{name} should be {_describe(shape)}, and is {_describe(got)}.",
-            {
-                "the result has an axis too many; ravel() removes it.": is_table and 1 in got,
-                BROADCAST: is_table and got[0] == shape[0] and got[1] in rows,
-                "the result is transposed.": len(got) == 2 and got == shape[::-1],
-            },
+def _require_clean_return(trial: Trial, copies: Inputs) -> None:
+    is_iterator = isinstance(trial.result, Iterator)
+    if is_iterator:
+        trial.result = None  # it would show as a memory address
+    for name, before in trial.inputs.items():
+        if isinstance(before, np.ndarray) and not np.array_equal(
+            before, copies[name], equal_nan=before.dtype.kind == "f"
+        ):
+            raise Wrong(f"After the call, {name} is no longer what it was.", {IN_PLACE: True})
+    if is_iterator:
+        raise Wrong(
+            "Your function returned a generator or an iterator.",
+            {"the items are not collected. Make a list(...) of them.": True},
+        )
+    if trial.result is None:
+        raise Wrong(
+            "Your function returned None.",
+            {"no return statement is reached, or what it returns was never given a value.": True},
         )
 
-    def _not_attempted(self, error: NotImplementedError) -> NotAttempted:
-        frames = self._student_frames(error)
-        function = frames[-1].name if frames else "your function"
-        advice = f"In {function}, replace `raise NotImplementedError()` with your code."
-        return NotAttempted(
-            f"{self.exercise_id}: not attempted.\n"
-            + paragraph(f"{advice} Run that cell, then this one.")
-        )
 
-    def _reject_exception(self, error: BaseException) -> NoReturn:
-        problem = f"Your function raised {type(error).__name__}: {str(error)[:300]}"
-        frames = self._student_frames(error)
-        if frames and frames[-1].line:
-            problem += f" (in {frames[-1].name}, at `{frames[-1].line}`)"
-        arguments = ", ".join(self._arguments)
-        self.reject(
-            problem,
-            {
-                f"the def line was changed. It should take ({arguments}).": (
-                    isinstance(error, TypeError) and not frames
-                ),
-                "a name is misspelled, or the cell that defines it has not been run.": (
-                    isinstance(error, NameError)
-                ),
-                "`if`, `and`, `or`, max or min is given a whole array. np.where, np.maximum and "
-                "np.minimum work entry by entry.": "truth value of an array" in str(error),
-                "two shapes do not fit together. Print the shapes in that line.": (
-                    "broadcast" in str(error) or "matmul" in str(error)
-                ),
-            },
-        )
-
-    def _student_frames(self, error: BaseException) -> traceback.StackSummary:
-        """The part of the traceback that lies in the student's notebook."""
-        notebook = getattr(inspect.unwrap(self.answer), "__globals__", None)
-        steps = traceback.walk_tb(error.__traceback__)
-        return traceback.StackSummary.extract(s for s in steps if s[0].f_globals is notebook)
-
-
-def _differ(before: np.ndarray, after: np.ndarray) -> bool:
-    return not np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
-
-
-def _describe(shape: tuple[int, ...]) -> str:
-    return f"an array of shape {shape}" if shape else "a single number"
+def _record_exception(trial: Trial, answer: Answer, error: BaseException) -> None:
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    text, frames = f"{kind}: {str(error)[:300]}", student_frames(answer, error)
+    trial.error, trial.problem = error, f"Your function raised {text}"
+    if frames and frames[-1].line:
+        trial.problem += f" (in {frames[-1].name}, at `{frames[-1].line}`)"
+    if isinstance(error, TypeError) and not frames:
+        trial.mistake = f"the def line was changed. It should take ({', '.join(trial.inputs)})."
+    elif isinstance(error, UnboundLocalError):
+        trial.mistake = "a variable is read before it has been given a value."
+    elif isinstance(error, NameError):
+        trial.mistake = "a name is misspelled, or the cell that defines it has not been run."
+    elif isinstance(error, ImportError):
+        trial.mistake = "the answer imports something that is not installed."
+    elif isinstance(error, MemoryError):
+        trial.mistake = "an array is far too large."
+    trial.is_certain = trial.mistake is not None
+    hints = (hint for words, hint in EXCEPTION_HINTS.items() if any(w in text for w in words))
+    trial.mistake = trial.mistake or next(hints, None)

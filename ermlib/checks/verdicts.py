@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,9 +21,44 @@ class Verdict(AssertionError):
 class NotAttempted(Verdict):
     """The function still holds its stub."""
 
+    @classmethod
+    def report(cls, exercise_id: str, function: str) -> Self:
+        advice = (
+            f"In {function}, replace `raise NotImplementedError()` with your code. "
+            "Run that cell, then this one."
+        )
+        return cls(f"{exercise_id}: not attempted.\n{paragraph(advice)}")
+
 
 class CheckFailed(Verdict):
-    """The function is wrong."""
+    """The function is wrong. `mistake` is the same text for everyone who made that mistake."""
+
+    mistake: str | None = None
+
+    @classmethod
+    def report(
+        cls,
+        exercise_id: str,
+        problem: str | None,
+        inputs: Mapping[str, Any] | None = None,
+        result: Any = None,
+        line: str | None = None,
+        mistake: str | None = None,
+    ) -> Self:
+        lines = [f"{exercise_id}: failed."]
+        if inputs:
+            lines += ["Called with", listing(inputs)]
+        if result is not None:
+            lines += ["it returned", textwrap.indent(show(result), "    ")]
+        sentence, _, values = (problem or "").partition("\n")
+        lines += [paragraph(sentence), textwrap.indent(values, "    ")]
+        if line:
+            lines += ["Look at this line:", f"    {line}"]
+        if mistake:
+            lines.append(paragraph(f"Likely mistake: {mistake}"))
+        failure = cls("\n".join(filter(None, lines)))
+        failure.mistake = mistake
+        return failure
 
 
 def paragraph(text: str) -> str:
@@ -52,7 +87,7 @@ def show(value: Any) -> str:
     if isinstance(value, list | tuple):
         return _show_sequence(value)
     if callable(value):
-        return getattr(value, "__doc__", None) or "a function"
+        return (getattr(value, "__doc__", None) or "a function").strip().splitlines()[0]
     return textwrap.shorten(repr(value), 200)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ermlib.course.errors import CommandError
 
-COMMANDS = ("copy", "refresh", "export", "release", "grade")
+COMMANDS = ("copy", "refresh", "export", "new", "release", "grade")
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -26,6 +26,7 @@ LOOSE_DELIMITER = re.compile(
     r"^\s*[#=]+\s*(begin|end)[ _-]*(solution|hidden[ _-]*test|mark[ _-]*scheme)s?[ =#]*$",
     re.IGNORECASE | re.MULTILINE,
 )
+AUTOTEST = re.compile(r"^\s*#+\s*(HASHED )?AUTOTEST\b", re.MULTILINE)
 # Not the master's own metadata, which names the instructor's kernel and may hold saved widgets.
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -40,10 +41,8 @@ def starting_point(master: NotebookNode, path: Path) -> NotebookNode:
     """A copy of `master`, cell for cell, without solutions, hidden tests, rubrics or outputs."""
     notebook = copy.deepcopy(master)
     for number, cell in enumerate(notebook.cells, start=1):
-        if region := _unbalanced_region(cell.source):
-            raise CommandError(
-                f"{path}, cell {number}: each BEGIN {region} needs one END {region} after it"
-            )
+        if fault := _fault(cell, notebook.cells[: number - 1]):
+            raise CommandError(f"{path}, cell {number}: {fault}")
     try:
         MetadataValidator().validate_nb(notebook)
         for step in STEPS:
@@ -60,8 +59,48 @@ def starting_point(master: NotebookNode, path: Path) -> NotebookNode:
             )
         cell.metadata.pop("execution", None)
         _drop_unused_attachments(cell)
+    _let_run_all_go_on(notebook)
     notebook.metadata = from_dict(METADATA)
     return notebook
+
+
+def _fault(cell: NotebookNode, earlier: list[NotebookNode]) -> str | None:
+    """Why this cell could not be released or graded, if there is a reason."""
+    if not isinstance(cell.get("source"), str):
+        return "it has no source; delete it, or type it again in JupyterLab"
+    if region := _unbalanced_region(cell.source):
+        return f"each BEGIN {region} needs one END {region} after it"
+    if AUTOTEST.search(cell.source):
+        return "AUTOTEST is not supported; write the test as an assert, or as a check"
+    marks = cell.metadata.get("nbgrader", {})
+    if "BEGIN SOLUTION" in cell.source and not (marks.get("solution") or marks.get("task")):
+        return "a solution stands in a non-solution cell; copy the metadata of another answer cell"
+    if "BEGIN HIDDEN TESTS" in cell.source and not marks.get("grade"):
+        return "hidden tests stand in a cell with no points; move them to a graded cell"
+    if "nbgrader" not in cell.metadata:
+        return None
+    if "schema_version" not in marks:
+        return 'its nbgrader metadata lacks "schema_version": 3; add that'
+    if (name := marks.get("grade_id")) and name in (
+        other.metadata.get("nbgrader", {}).get("grade_id") for other in earlier
+    ):
+        return f"Duplicate grade id: {name}; a copied cell needs an id of its own"
+    try:
+        MetadataValidator().validate_cell(cell)
+    except ValidationError as error:
+        return f"nbgrader rejects its metadata: {' '.join(error.message.split())}"
+    return None
+
+
+def _let_run_all_go_on(notebook: NotebookNode) -> None:
+    """Run All stops at an error unless the cell has this tag, and any exercise may be unsolved."""
+    has_begun = False
+    for cell in notebook.cells:
+        has_begun |= bool(cell.metadata.get("nbgrader", {}).get("solution"))
+        # The cell after the id's explains a missing pair of quotes better than a NameError does.
+        is_id = cell.source.startswith("STUDENT_ID")
+        if cell.cell_type == "code" and (has_begun or is_id):
+            cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
 
 
 def _unbalanced_region(source: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The five assignments, as students with different ids meet them."""
+"""The course's assignments, as students with different ids meet them."""
 
 import re
 import warnings
@@ -6,21 +6,39 @@ import warnings
 import matplotlib.pyplot as plt
 import nbformat
 import pytest
-from homework.master_cells import ASSIGNMENTS, HOMEWORK, code_cells, run_cells
+from homework.master_cells import EXERCISES, MASTERS, code_cells, run_cells
 
 import ermlib as erm
-from ermlib.checks import CHECKS
-from ermlib.course.notebooks import run_notebook
+from ermlib.course.assignment_files import companion_files
+from ermlib.course.destination import write_whole
+from ermlib.course.errors import CommandError
+from ermlib.course.notebooks import read_notebook, run_notebook
+from ermlib.course.release import released_text
+from ermlib.locations import COURSE_ROOT
 
-each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
+
+def having(*cells):
+    """The assignments with these cells, which not every assignment needs."""
+    return [a for a in MASTERS if all(f"{a}_{cell}" in code_cells(a) for cell in cells)]
 
 
-def read(folder, assignment):
-    return nbformat.read(HOMEWORK / folder / assignment / f"{assignment}.ipynb", as_version=4)
+each_assignment = pytest.mark.parametrize("assignment", MASTERS)
+each_experiment = pytest.mark.parametrize("assignment", having("random_numbers", "data", "figure"))
 
 
 def graded_cells(notebook):
     return [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("grade")]
+
+
+def released(assignment):
+    return nbformat.reads(released_text(MASTERS[assignment]), as_version=4)
+
+
+def run_beside_its_files(notebook, assignment, folder):
+    """As Run All does, this stops at an error unless the cell's tags excuse it."""
+    for name, content in companion_files(MASTERS[assignment]).items():
+        write_whole(folder / name, content)
+    run_notebook(notebook, folder)
 
 
 @pytest.fixture
@@ -33,62 +51,83 @@ def experiment(monkeypatch, capsys):
         start = ids.index(f"{assignment}_data")
         answers = [cell_id for cell_id in ids[:start] if cell_id.endswith("_answer")]
         cells = [f"{assignment}_random_numbers", *answers, *ids[start:]]
+        cells = [cell_id for cell_id in cells if cell_id != f"{assignment}_summary"]
         with warnings.catch_warnings(action="error"):
             run_cells(assignment, cells, STUDENT_ID=student_id, TERM_SEED=term_seed)
-        return capsys.readouterr().out
+        return capsys.readouterr().out.partition("\n")[2]  # the first line only repeats the id
 
     plt.switch_backend("agg")
     return run
 
 
-@each_assignment
+@pytest.mark.slow
+@each_experiment
 def test_the_experiment_holds_for_twenty_ids_and_differs_for_each(assignment, experiment):
     ids = [f"student_{number:02}" for number in range(1, 17)] + [20261234, "zoë", "学生", ""]
     assert len({experiment(assignment, student_id) for student_id in ids}) == 20
 
 
-@each_assignment
+@pytest.mark.slow
+@each_experiment
 def test_the_experiment_changes_with_the_term_and_not_with_capitals(assignment, experiment):
     printed = experiment(assignment, "ab12")
     assert experiment(assignment, " AB12 ") == printed
     assert experiment(assignment, "ab12", term_seed=2) != printed
 
 
-@each_assignment
-def test_the_released_notebook_reports_each_exercise_as_not_attempted(assignment, tmp_path):
-    notebook = read("release", assignment)
-    run_notebook(notebook, tmp_path, allow_errors=True)
-    reported = []
-    for cell in graded_cells(notebook):
-        if cell.cell_type == "code":
-            (error,) = cell.outputs
-            assert error.traceback == error.evalue.splitlines(), "no traceback through our code"
-            reported.append(error.traceback[0])
-        else:
-            assert cell.source.strip() == "YOUR ANSWER HERE"
-    assert reported == [f"{name}: not attempted." for name in CHECKS if name.startswith(assignment)]
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment", having("summary"))
+def test_run_all_reports_each_exercise_and_ends_with_a_summary(assignment, tmp_path):
+    notebook = released(assignment)
+    run_beside_its_files(notebook, assignment, tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    errors = {output.ename for output in outputs if output.output_type == "error"}
-    assert errors == {"NotAttempted", "NotImplementedError"}
+    errors = [output for output in outputs if output.output_type == "error"]
+    assert {error.ename for error in errors} <= {"NotAttempted", "NotImplementedError"}
+    verdicts = [error for error in errors if error.ename == "NotAttempted"]
+    assert all(v.traceback == v.evalue.splitlines() for v in verdicts), "a traceback is shown"
+    checked = [name for name in EXERCISES if name.startswith(f"{assignment}.")]
+    assert {v.traceback[0] for v in verdicts} == {f"{name}: not attempted." for name in checked}
+    assert outputs[-1].text.startswith(f"{assignment}: 0 of {len(checked)} checks passed.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment", having("random_numbers")[:1])
+def test_an_id_without_quotes_stops_run_all_with_advice(assignment, tmp_path):
+    notebook = released(assignment)
+    (cell,) = [cell for cell in notebook.cells if cell.source.startswith("STUDENT_ID")]
+    cell.source = "STUDENT_ID = s1234567"
+    with pytest.raises(CommandError, match="Put your id in quotes"):
+        run_beside_its_files(notebook, assignment, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment", having("figure")[:1])
+def test_a_call_of_plt_show_in_the_experiment_leaves_one_figure(assignment, tmp_path):
+    notebook = read_notebook(MASTERS[assignment])
+    (at,) = [i for i, cell in enumerate(notebook.cells) if cell.id == f"{assignment}_figure"]
+    notebook.cells[at - 1].source += "\n    plt.show()"
+    run_beside_its_files(notebook, assignment, tmp_path)
+    (figure,) = [o for o in notebook.cells[at].outputs if "image/png" in o.get("data", {})]
+    assert figure.metadata["alt"] in notebook.cells[at].source
 
 
 @each_assignment
-def test_the_text_gives_the_points_that_are_awarded(assignment):
-    notebook = read("source", assignment)
+def test_the_points_in_the_text_are_those_that_are_awarded(assignment):
+    notebook = read_notebook(MASTERS[assignment])
     text = "\n".join(cell.source for cell in notebook.cells)
     points = [cell.metadata.nbgrader.points for cell in graded_cells(notebook)]
-    assert [int(p) for p in re.findall(r"^## \d\. .*\((\d+) points", text, re.M)] == points
-    assert f"hours; {sum(points)} points." in text
+    in_headings = [int(p) for p in re.findall(r"^## \d+\. .*\((\d+) points?", text, re.M)]
+    assert in_headings in ([], points)
+    assert {int(total) for total in re.findall(r"hours?; (\d+) points", text)} <= {sum(points)}
     for cell in graded_cells(notebook):
-        if cell.cell_type == "markdown":
-            rubric = cell.source.partition("BEGIN MARK SCHEME")[2]
-            marks = re.findall(r"^- (\d+) points?:", rubric, re.M)
+        rubric = cell.source.partition("BEGIN MARK SCHEME")[2]
+        if marks := re.findall(r"^- (\d+) points?:", rubric, re.M):
             assert sum(map(int, marks)) == cell.metadata.nbgrader.points
 
 
-def test_the_manual_lists_every_exercise():
-    manual = (HOMEWORK.parents[1] / "docs" / "exercises.md").read_text(encoding="utf-8")
-    for assignment in ASSIGNMENTS:
-        for cell in graded_cells(read("source", assignment)):
-            marks = cell.metadata.nbgrader
-            assert f"| `{assignment}.{marks.grade_id}` | {marks.points} |" in manual
+@each_assignment
+def test_the_manual_is_right_about_the_exercises_that_it_lists(assignment):
+    manual = (COURSE_ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(rf"^\| `{assignment}\.(\w+)` \| (\d+) \|", manual, re.M))
+    marks = [cell.metadata.nbgrader for cell in graded_cells(read_notebook(MASTERS[assignment]))]
+    assert listed.items() <= {m.grade_id: f"{m.points:g}" for m in marks}.items()

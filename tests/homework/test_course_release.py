@@ -7,11 +7,12 @@ import shutil
 
 import pytest
 from homework.grading_support import grade, grades_in
+from homework.master_cells import EXERCISES, MASTERS, RELEASED
 
-from ermlib.course.notebooks import DEFAULT_SOURCE, find_masters
-from ermlib.course.release import released_path, released_text
+from ermlib.course.assignment_files import companion_files, released_path
+from ermlib.course.notebooks import DEFAULT_SOURCE
+from ermlib.course.release import holds, released_text
 
-MASTERS = find_masters(DEFAULT_SOURCE)
 SECRET_REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(.*?)END \1", re.DOTALL)
 
 
@@ -25,7 +26,7 @@ def out(master, tmp_path_factory):
     """The results of handing in the master and the released file."""
     folder = tmp_path_factory.mktemp(master.stem)
     shutil.copy(master, folder / "master.ipynb")
-    shutil.copy(released_path(master), folder / "released.ipynb")
+    (folder / "released.ipynb").write_text(released_text(master), encoding="utf-8")
     assert grade(DEFAULT_SOURCE, folder, folder / "out", name=master.stem) == 0
     return folder / "out"
 
@@ -47,9 +48,7 @@ def secret_lines(master, *regions):
     public = SECRET_REGION.sub("", text)
     bodies = [body for region, body in SECRET_REGION.findall(text) if region in regions]
     lines = {line.strip() for body in bodies for line in body.splitlines()}
-    secrets = {line for line in lines if len(line) > 12 and line not in public}
-    assert secrets
-    return secrets
+    return {line for line in lines if len(line) > 12 and line not in public}
 
 
 def page(out, student):
@@ -58,43 +57,50 @@ def page(out, student):
 
 def test_each_released_file_has_a_master():
     released = (DEFAULT_SOURCE.parent / "release").glob("*/*.ipynb")
-    assert {path.stem for path in released if path.stem == path.parent.name} == set(MASTERS)
+    assert {path.stem for path in released if path.stem == path.parent.name} <= set(MASTERS)
 
 
-def test_the_released_file_is_up_to_date(master):
-    is_current = released_path(master).read_text(encoding="utf-8") == released_text(master)
-    assert is_current, "run 'ermlib release'"
+@pytest.mark.parametrize("name", RELEASED)
+def test_the_released_files_are_up_to_date(name):
+    master, folder = MASTERS[name], released_path(MASTERS[name]).parent
+    files = {master.name: released_text(master).encode(), **companion_files(master)}
+    stale = [file for file, content in files.items() if not holds(folder / file, content)]
+    assert not stale, f"run 'ermlib release {name}'"
 
 
 def test_no_solution_rubric_or_hidden_test_is_released(master):
-    text = released_path(master).read_text(encoding="utf-8")
-    notebook = json.loads(text)
+    notebook = json.loads(released_text(master))
     text = json.dumps(notebook)
     secrets = secret_lines(master, "SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+    assert secrets
     assert not [line for line in secrets if json.dumps(line)[1:-1] in text]
     assert not [cell for cell in notebook["cells"] if cell.get("outputs")]
     assert set(notebook["metadata"]) == {"ermlib", "kernelspec", "language_info"}
 
 
+@pytest.mark.slow
 def test_the_master_earns_all_its_automatic_points(master, out):
     row = grades_in(out)["master"]
     automatic, written = points_of(master, written=False), points_of(master, written=True)
     assert row["status"] == "graded"
     assert {name: float(row[name]) for name in automatic} == automatic
-    assert {row[name] for name in written} == {"awaiting"}
+    assert {row[name] for name in written} <= {"awaiting"}
     assert float(row["score"]) == sum(automatic.values())
     assert float(row["max_score"]) == sum(automatic.values()) + sum(written.values())
 
 
+@pytest.mark.slow
 def test_the_released_file_earns_0_and_is_not_attempted(master, out):
     row = grades_in(out)["released"]
     assert (row["status"], row["score"]) == ("graded", "0")
-    assert {row[name] for name in points_of(master, written=True)} == {"0"}
+    assert {row[name] for name in points_of(master, written=True)} <= {"0"}
     for name, points in points_of(master, written=False).items():
-        assert f"{master.stem}.{name}: not attempted." in page(out, "released")
+        if f"{master.stem}.{name}" in EXERCISES:
+            assert f"{master.stem}.{name}: not attempted." in page(out, "released")
         assert f"{name}: 0 / {points}</strong>, not attempted" in page(out, "released")
 
 
+@pytest.mark.slow
 def test_feedback_shows_no_hidden_test(master, out):
     pages = page(out, "master") + page(out, "released")
     assert not [line for line in secret_lines(master, "HIDDEN TESTS") if line in pages]

@@ -1,5 +1,6 @@
 """`ermlib release`, on a small master."""
 
+import json
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from homework.grading_support import cell_of, master, save, write_masters
 from nbformat.v4 import new_code_cell, new_output
 
 from ermlib.course import notebooks
+from ermlib.course import release as release_command
 from ermlib.course.cli import main
 
 
@@ -20,6 +22,12 @@ def source(tmp_path):
 @pytest.fixture
 def hw1(tmp_path):
     return tmp_path / "release" / "hw1" / "hw1.ipynb"
+
+
+@pytest.fixture(autouse=True)
+def no_kernel_unless_slow(request, monkeypatch):
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(release_command, "run_notebook", lambda *_: None)
 
 
 def release(source, *names):
@@ -45,12 +53,18 @@ def test_nothing_secret_is_released(source, hw1):
     assert cell_of(result, "double").source == 'check("double", double(2) == 4)'
 
 
+@pytest.mark.slow
 def test_the_cells_are_those_that_nbgrader_releases(source, hw1, tmp_path):
     command = [sys.executable, "-m", "nbgrader", "generate_assignment", "hw1", "--no-db"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     theirs = nbformat.read(hw1, as_version=4)
     assert release(source, "hw1") == 0
-    assert nbformat.read(hw1, as_version=4).cells == theirs.cells
+    ours = nbformat.read(hw1, as_version=4)
+    tagged = [
+        cell.id for cell in ours.cells if cell.metadata.pop("tags", 0) == ["raises-exception"]
+    ]
+    assert tagged == ["student_id", "double_answer", "double", "square_answer", "square"]
+    assert ours.cells == theirs.cells
 
 
 def test_only_the_named_assignment_is_released(source, tmp_path):
@@ -109,6 +123,7 @@ def test_typed_work_is_not_overwritten(source, hw1, capsys, typed):
         ("double", "HIDDEN TESTS", "hidden tests", "would hide nothing"),
         ("double_answer", "### END SOLUTION", "", "needs one END SOLUTION"),
         ("student_id", "STUDENT", "# BEGIN SOLUTION\n# END SOLUTION\nS", "non-solution cell"),
+        ("double", "### BEGIN HIDDEN", "### AUTOTEST double(1)\n### BEGIN HIDDEN", "cell 7: AUTO"),
     ],
 )
 def test_a_slip_in_a_delimiter_releases_nothing(source, hw1, capsys, cell_id, old, new, message):
@@ -119,6 +134,39 @@ def test_a_slip_in_a_delimiter_releases_nothing(source, hw1, capsys, cell_id, ol
     assert release(source) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+    assert not hw1.exists()
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ["source"],
+        *(["metadata", "nbgrader", k] for k in ("schema_version", "points", "grade_id")),
+    ],
+    ids=lambda keys: keys[-1],
+)
+def test_a_cell_that_lacks_something_is_named(source, hw1, capsys, keys):
+    notebook = master()
+    holder = cell_of(notebook, "double")
+    for key in keys[:-1]:
+        holder = holder[key]
+    del holder[keys[-1]]
+    (source / "hw1" / "hw1.ipynb").write_text(json.dumps(notebook))
+    assert release(source) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "cell 7" in line
+    assert not hw1.exists()
+
+
+@pytest.mark.slow
+def test_a_master_that_fails_its_own_hidden_test_is_refused(source, hw1, capsys):
+    notebook = master()
+    cell = cell_of(notebook, "square")
+    cell.source, cell.metadata.tags = cell.source.replace("== 25", "== 26"), ["raises-exception"]
+    save(notebook, source / "hw1" / "hw1.ipynb")
+    assert release(source, "hw1") == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "could not be graded, as cell 10" in line
     assert not hw1.exists()
 
 

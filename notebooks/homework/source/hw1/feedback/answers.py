@@ -1,0 +1,152 @@
+"""Answers by other roads than the master's, to test homework 1's checks."""
+
+import numpy as np
+
+import ermlib as erm
+
+
+def day_by_day(y_hat, y, waste, shortage):
+    return [
+        max(waste * (a - b), shortage * (b - a))
+        for a, b in zip(y_hat, y, strict=True)
+    ]
+
+
+def scaled_tilted_loss(y_hat, y, waste, shortage):
+    return (waste + shortage) * erm.losses.tilted(
+        shortage / (waste + shortage)
+    )(y_hat, y)
+
+
+def running_total(loss, X, y, theta):
+    y = y.reshape(-1)
+    return sum(
+        loss(X[i : i + 1] @ theta, y[i : i + 1])[0]
+        for i in range(len(y))
+    ) / len(y)
+
+
+def library_risk(loss, X, y, theta):
+    return erm.empirical_risk(loss, X @ theta, y)
+
+
+def try_every_demand(y, waste, shortage):
+    return min(
+        y[::-1],
+        key=lambda order: np.maximum(
+            waste * (order - y), shortage * (y - order)
+        ).sum(),
+    )
+
+
+def library_quantile(y, waste, shortage):
+    loss = erm.losses.tilted(shortage / (waste + shortage))
+    return erm.rerm(np.ones((len(y), 1)), y, 0, loss=loss)[0]
+
+
+def midpoints_and_lower_medians(u, y):
+    def leaf(values):
+        return min((np.abs(values - v).sum(), v) for v in values)
+
+    levels, stumps = np.unique(u), []
+    for t in (levels[1:] + levels[:-1]) / 2:
+        (left_cost, left), (right_cost, right) = (
+            leaf(y[u < t]),
+            leaf(y[u > t]),
+        )
+        stumps.append((left_cost + right_cost, t, left, right))
+    return np.array(min(stumps)[1:])
+
+
+RIGHT = {
+    "bakery_loss": [day_by_day, scaled_tilted_loss],
+    "linear_risk": [running_total, library_risk],
+    "best_order": [try_every_demand, library_quantile],
+    "best_stump": [midpoints_and_lower_medians],
+}
+
+
+def fills_an_integer_array(y_hat, y, waste, shortage):
+    losses = np.zeros_like(y)
+    for i, miss in enumerate(y_hat - y):
+        losses[i] = waste * miss if miss > 0 else -shortage * miss
+    return losses
+
+
+def branches_on_an_array(y_hat, y, waste, shortage):
+    if y_hat > y:
+        return waste * (y_hat - y)
+    return shortage * (y - y_hat)
+
+
+def returns_the_total(y_hat, y, waste, shortage):
+    return np.maximum(
+        waste * (y_hat - y), shortage * (y - y_hat)
+    ).sum()
+
+
+def multiplies_entry_by_entry(loss, X, y, theta):
+    return loss(X * theta, y.flatten()).mean()
+
+
+def divides_by_one_less(loss, X, y, theta):
+    return loss(X @ theta, y.flatten()).sum() / (len(y) - 1)
+
+
+def quantile_of_distinct_demands(y, waste, shortage):
+    share = shortage / (waste + shortage)
+    return np.quantile(np.unique(y), share, method="inverted_cdf")
+
+
+def forgets_to_sort(y, waste, shortage):
+    return y[int(len(y) * shortage / (waste + shortage))]
+
+
+def returns_the_index(y, waste, shortage):
+    costs = [
+        np.maximum(waste * (c - y), shortage * (y - c)) for c in y
+    ]
+    return np.argmin(np.sum(costs, axis=1))
+
+
+def evenly_spaced_thresholds(u, y):
+    stumps = []
+    for t in np.linspace(u.min(), u.max(), 100, endpoint=False):
+        a, b = np.median(y[u <= t]), np.median(y[u > t])
+        stumps.append(
+            (abs(np.where(u <= t, a, b) - y).sum(), t, a, b)
+        )
+    return min(stumps)[1:]
+
+
+def adds_the_mean_errors(u, y):
+    levels, stumps = np.unique(u), []
+    for t in (levels[1:] + levels[:-1]) / 2:
+        sides = y[u <= t], y[u > t]
+        cost = sum(
+            abs(side - np.median(side)).mean() for side in sides
+        )
+        stumps.append((cost, t, *map(np.median, sides)))
+    return min(stumps)[1:]
+
+
+WRONG = {
+    "bakery_loss": [
+        (fills_an_integer_array, "cut to whole numbers"),
+        (branches_on_an_array, "whole array"),
+        (returns_the_total, "summed or averaged"),
+    ],
+    "linear_risk": [
+        (multiplies_entry_by_entry, "* and @"),
+        (divides_by_one_less, "n - 1 where n"),
+    ],
+    "best_order": [
+        (quantile_of_distinct_demands, "counted once"),
+        (forgets_to_sort, "not sorted"),
+        (returns_the_index, "a position"),
+    ],
+    "best_stump": [
+        (evenly_spaced_thresholds, "a grid"),
+        (adds_the_mean_errors, "mean errors are added"),
+    ],
+}

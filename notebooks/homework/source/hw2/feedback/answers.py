@@ -1,0 +1,96 @@
+"""Answers by other roads than the master's, to test homework 2's checks."""
+
+import numpy as np
+from sklearn.linear_model import (
+    LinearRegression,
+)
+
+import ermlib as erm
+
+
+def complex_exponential(t, y, period):
+    wave = np.exp(2j * np.pi * t / period)
+    fit = LinearRegression().fit(np.c_[t, wave.imag, wave.real], y)
+    return [fit.intercept_, *fit.coef_]
+
+
+def normal_equations(X, y, weights):
+    return (
+        np.linalg.inv(X.T @ np.diag(weights) @ X)
+        @ X.T
+        @ np.diag(weights)
+        @ y
+    )
+
+
+def trace_of_second_moments(theta, theta_true, mu, cov, sigma):
+    error = theta_true - theta
+    return (
+        np.trace((cov + np.outer(mu, mu)) @ np.outer(error, error))
+        + sigma * sigma
+    )
+
+
+def covariance_of_theta(X, f, sigma, X_new, f_new):
+    covariance = sigma**2 * np.linalg.inv(X.T @ X)
+    return [
+        X_new @ np.linalg.lstsq(X, f)[0] - f_new,
+        [x @ covariance @ x for x in X_new],
+    ]
+
+
+RIGHT = {
+    "fit_seasons": [complex_exponential],
+    "weighted_least_squares": [normal_equations],
+    "true_risk": [trace_of_second_moments],
+    "bias_and_variance": [covariance_of_theta],
+}
+
+
+def multiplies_by_the_period(t, y, period):
+    angle = 2 * np.pi * period * t
+    X = np.c_[t**0, t, np.sin(angle), np.cos(angle)]
+    return erm.least_squares(X, y)
+
+
+def has_no_constant(t, y, period):
+    angle = 2 * np.pi * t / period
+    return np.linalg.lstsq(np.c_[t, np.sin(angle), np.cos(angle)], y)[
+        0
+    ]
+
+
+def returns_all_of_lstsq(X, y, weights):
+    W = np.diag(weights**0.5)
+    return np.linalg.lstsq(W @ X, W @ y)
+
+
+def scales_the_covariance(theta, theta_true, mu, cov, sigma):
+    d = theta - theta_true
+    return d * cov @ d + (mu @ d) ** 2 + sigma**2
+
+
+def writes_a_caret(theta, theta_true, mu, cov, sigma):
+    d = theta - theta_true
+    return d @ (cov + np.outer(mu, mu)) @ d + (sigma ^ 2)
+
+
+def variance_first(X, f, sigma, X_new, f_new):
+    A = X_new @ np.linalg.solve(X.T @ X, X.T)
+    return sigma**2 * np.diag(A @ A.T), A @ f - f_new
+
+
+WRONG = {
+    "fit_seasons": [
+        (multiplies_by_the_period, "multiplied by the period"),
+        (has_no_constant, "column of ones"),
+    ],
+    "weighted_least_squares": [
+        (returns_all_of_lstsq, "lstsq returns four")
+    ],
+    "true_risk": [
+        (scales_the_covariance, "* and @"),
+        (writes_a_caret, "square"),
+    ],
+    "bias_and_variance": [(variance_first, "wrong order")],
+}

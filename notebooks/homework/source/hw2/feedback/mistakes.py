@@ -1,0 +1,268 @@
+"""Mistakes that homework 2's checks name. Students get the words, and never this code."""
+
+FIT = "erm.least_squares(np.column_stack(columns), y)"
+fit_seasons = {
+    "the sine and the cosine are swapped. The sine comes first.": (
+        "np.sin(angle), np.cos(angle)",
+        "np.cos(angle), np.sin(angle)",
+    ),
+    "the factor 2π is missing from the angle.": (
+        "2 * np.pi * t",
+        "t",
+    ),
+    "the level and the trend are swapped. The column of ones comes first.": (
+        "np.ones(len(t)), t,",
+        "t, np.ones(len(t)),",
+    ),
+    "the column of ones is missing.": [
+        ("np.ones(len(t)), ", ""),
+        ("np.ones(len(t))", "np.zeros(len(t))"),
+    ],
+    "the trend's column, t, is missing.": (", t, np.sin", ", np.sin"),
+    "the angle has π where it needs 2π.": ("2 * np.pi", "np.pi"),
+    "the angle is in degrees. NumPy takes radians.": (
+        "2 * np.pi",
+        "360",
+    ),
+    "the angle is in radians already, and is converted again.": (
+        "2 * np.pi * t",
+        "np.radians(2 * np.pi * t)",
+    ),
+    "the period is not used.": (" / period", ""),
+    "the angle is multiplied by the period. Divide by it.": (
+        "/ period",
+        "* period",
+    ),
+    "the angle's fraction is upside down.": [
+        ("t / period", "period / t"),
+        ("2 * np.pi * t / period", "t / (2 * np.pi * period)"),
+        ("2 * np.pi * t / period", "2 * np.pi / (period * t)"),
+    ],
+    "the division by the period stands outside the sine and the cosine.": (
+        " / period",
+        "",
+        "(angle)",
+        "(angle) / period",
+    ),
+    "the angle is rounded down by //.": [
+        ("/ period", "// period"),
+        ("t / period", "(t // period)"),
+    ],
+    "a period of 12 is built in.": ("/ period", "/ 12"),
+    "π is rounded. Use np.pi.": ("np.pi", "3.14"),
+    "the rows' numbers stand in for the times, which need not be evenly spaced.": [
+        ("    angle =", "    t = np.arange(len(t)); angle ="),
+        ("np.pi * t", "np.pi * np.arange(len(t))"),
+    ],
+    "the times are shifted or scaled, so theta is not that of the formula.": [
+        (", t, np.sin", ", t - t.mean(), np.sin"),
+        (", t, np.sin", ", (t - t.mean()) / t.std(), np.sin"),
+        (", t, np.sin", ", t / period, np.sin"),
+        (", t, np.sin", ", angle, np.sin"),
+    ],
+    "the features are cut to whole numbers, in an array made like one of integers.": (
+        "(columns)",
+        "(columns).astype(t.dtype)",
+    ),
+    "these are the predictions. Return theta.": (
+        FIT,
+        f"np.column_stack(columns) @ {FIT}",
+    ),
+    "each column is fitted alone. They must be fitted together.": (
+        FIT,
+        "np.array([c @ y / (c @ c) for c in columns])",
+    ),
+}
+
+FIT = "erm.least_squares(root[:, None] * X, root * y)"
+weighted_least_squares = {
+    "the weights are squared. A row multiplied by c has its loss multiplied by c².": (
+        "np.sqrt(weights)",
+        "weights",
+    ),
+    "the rows of X are scaled, but those of y are not.": (
+        "root * y",
+        "y",
+    ),
+    "the rows of y are scaled, but those of X are not.": (
+        "root[:, None] * X",
+        "X",
+    ),
+    "the weights are inverted. A large weight makes a row count more.": [
+        ("np.sqrt(weights)", "1 / np.sqrt(weights)"),
+        ("np.sqrt(weights)", "1 / weights"),
+    ],
+    "the weights are ignored.": (
+        "root[:, None] * X, root * y",
+        "X, y",
+    ),
+    "each loss is weighted by the square root of its weight.": (
+        "np.sqrt(weights)",
+        "weights**0.25",
+    ),
+    "the weights are raised to the fourth power. Squaring is the wrong way.": (
+        "np.sqrt(weights)",
+        "weights**2",
+    ),
+    "the weights only decide which rows are kept.": (
+        "np.sqrt(weights)",
+        "np.sign(weights)",
+    ),
+    "the weights are rounded to whole numbers.": [
+        ("sqrt(weights)", "sqrt(np.floor(weights))"),
+        ("sqrt(weights)", "sqrt(np.round(weights))"),
+    ],
+    "X and y are scaled by different powers of the weights.": [
+        ("root * y", "weights * y"),
+        ("root[:, None]", "weights[:, None]"),
+    ],
+    "the weights are on only one side of the normal equations.": [
+        (FIT, "np.linalg.solve(X.T * weights @ X, X.T @ y)"),
+        (FIT, "np.linalg.solve(X.T @ X, X.T * weights @ y)"),
+    ],
+    "a constant feature is added. Use X as it is given.": (
+        "    root =",
+        "    X = np.c_[np.ones(len(X)), X]; root =",
+    ),
+    "y is multiplied by a column, and broadcast into an n × n table. It needs no None.": (
+        "root * y",
+        "root[:, None] * y",
+    ),
+}
+
+MEAN, SPREAD = "(delta @ mu) ** 2", "delta @ cov @ delta"
+true_risk = {
+    "the noise is left out. Even theta_true has a risk.": (
+        " + sigma**2",
+        "",
+    ),
+    "sigma is a standard deviation, and is not squared.": (
+        "sigma**2",
+        "sigma",
+    ),
+    "the mean of x is left out. A mean square is more than a variance.": (
+        f" + {MEAN}",
+        "",
+    ),
+    "the error's mean is not squared.": [
+        (MEAN, "delta @ mu"),
+        (MEAN, "abs(delta @ mu)"),
+        (MEAN, "-delta @ mu"),
+    ],
+    "theta stands where its difference from theta_true belongs.": [
+        ("theta - theta_true", "theta"),
+        ("delta @ mu", "theta @ mu"),
+        (SPREAD, "theta @ cov @ theta"),
+    ],
+    "the spread of x is left out.": (f"{SPREAD} + ", ""),
+    "the features are taken to be uncorrelated. Use all of cov.": [
+        (SPREAD, "delta**2 @ np.diag(cov)"),
+        (SPREAD, "np.trace(cov * np.outer(delta, delta))"),
+    ],
+    "a square is in the wrong place. The error's mean is a sum: square that, and not its terms.": [
+        (MEAN, "delta**2 @ mu**2"),
+        (MEAN, "delta @ mu**2"),
+        (MEAN, "delta**2 @ mu"),
+    ],
+    "the inner product of mu with itself stands where the outer product belongs.": [
+        (MEAN, "delta.sum() ** 2 * (mu @ mu)"),
+        (MEAN, "(delta @ delta) * (mu @ mu)"),
+        (MEAN, "delta.sum() * (delta @ mu**2)"),
+    ],
+    "the variance is squared, or cov is. It is a variance already.": [
+        (SPREAD, f"({SPREAD}) ** 2"),
+        ("@ cov @", "@ cov**2 @"),
+        ("@ cov @", "@ cov @ cov @"),
+    ],
+    "the squared mean is subtracted. It adds to the mean square.": (
+        f"+ {MEAN}",
+        f"- {MEAN}",
+    ),
+    "the noise is subtracted. Independent variances add.": (
+        "+ sigma",
+        "- sigma",
+    ),
+    "the error's mean and sigma are added before they are squared.": [
+        (f"{MEAN} + sigma**2", f"(delta @ mu {sign} sigma) ** 2")
+        for sign in "+-"
+    ],
+    "the features are taken to be standardized, so cov is not used.": [
+        (SPREAD, "delta @ delta"),
+        (f"{SPREAD} + {MEAN}", "delta @ delta"),
+    ],
+    "theta_true is added to theta.": (
+        "theta - theta_true",
+        "theta + theta_true",
+    ),
+}
+
+BIAS, SUM = "A @ f - f_new", "np.sum(A**2, axis=1)"
+bias_and_variance = {
+    "the bias has the wrong sign. It is prediction minus truth.": (
+        BIAS,
+        "f_new - A @ f",
+    ),
+    "the bias is squared. Return it with its sign.": (
+        BIAS,
+        f"({BIAS}) ** 2",
+    ),
+    "sigma is a standard deviation, and is not squared.": (
+        "sigma**2",
+        "sigma",
+    ),
+    "the noise of a new outcome is added. Only the prediction's variance is wanted.": (
+        "axis=1)",
+        "axis=1) + sigma**2",
+    ),
+    "the sum runs along the wrong axis. Each new row has one variance.": (
+        "axis=1",
+        "axis=0",
+    ),
+    "a square is in the wrong place. Square the weights, and then add them.": [
+        (SUM, "np.sum(A, axis=1) ** 2"),
+        (SUM, "np.sum(A, axis=1)"),
+    ],
+    "the sum has no axis, so all the variances are added up.": (
+        ", axis=1",
+        "",
+    ),
+    "the squared weights are averaged. They should be added.": (
+        "np.sum",
+        "np.mean",
+    ),
+    "the truth, f_new, is not subtracted.": (" - f_new,", ","),
+    "the bias is taken to be zero, but f need not be linear.": (
+        BIAS,
+        "0 * f_new",
+    ),
+    "sigma is not used.": ("sigma**2 * ", ""),
+    "this is the standard deviation.": (
+        f"sigma**2 * {SUM}",
+        f"sigma * {SUM} ** 0.5",
+    ),
+    "the length of the weights is not squared.": (
+        SUM,
+        f"{SUM} ** 0.5",
+    ),
+    "this is a whole covariance matrix. The variances are its diagonal.": (
+        SUM,
+        "A @ A.T",
+    ),
+    "this is the noise's variance, and not the prediction's.": [
+        (SUM, "np.ones(len(A))"),
+        (SUM, "np.ones(len(A)) / len(X)"),
+        (SUM, "np.ones(len(A)) * X.shape[1] / len(X)"),
+    ],
+    "the predictions are made at the training rows, and not at X_new.": [
+        ("X_new @", "X @"),
+        ("X_new @", "X @", "- f_new", "- f"),
+    ],
+    "the variance is that of theta's entries, or leaves out how they vary together.": [
+        (SUM, "np.sum(np.linalg.pinv(X) ** 2, axis=1)"),
+        (SUM, "X_new**2 @ np.sum(np.linalg.pinv(X) ** 2, axis=1)"),
+    ],
+    "the transpose of X stands where its pseudo-inverse belongs.": (
+        "np.linalg.pinv(X)",
+        "X.T",
+    ),
+}

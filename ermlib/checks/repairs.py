@@ -26,11 +26,17 @@ def find_slip(answer: Answer, passes: Callable[[Answer], bool]) -> tuple[str, st
         module, lines = _parse(answer)
     except (OSError, TypeError, SyntaxError):
         return None
+    # LAPACK prints complaints about NaN and may hang on infinity, so those edits stop earlier.
+    on_nan: Any = "raise" if any("linalg" in line for line in lines) else "ignore"
     deadline = time.thread_time() + SECONDS
     for kind, parent, field, replacement, line in small_edits(module):
         original = getattr(parent, field)
         setattr(parent, field, replacement)
-        with suppress(Exception, OutOfTime), quietly(SECONDS_FOR_ONE):
+        with (
+            suppress(Exception, OutOfTime),
+            quietly(SECONDS_FOR_ONE),
+            np.errstate(all=on_nan, under="ignore"),
+        ):
             namespace = _namespace(answer)
             exec(compile(ast.fix_missing_locations(module), "<edited>", "exec"), namespace)
             if passes(namespace[answer.__name__]):

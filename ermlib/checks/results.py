@@ -190,7 +190,7 @@ def _shape_mistakes(got: np.ndarray, right: np.ndarray) -> dict[str, bool]:
         "the last step is missing: these values are not yet summed or averaged.": (
             got.size > 0 and (close(got.sum(), right) or close(got.mean(), right))
         ),
-        "this is a whole matrix, and only its diagonal is wanted.": (
+        "this is a table, of which only the diagonal is wanted. Was a column broadcast?": (
             is_table and close(np.diag(got), right)
         ),
         "a sum or an average along one axis is missing. Is * written where @ belongs?": (

@@ -24,8 +24,12 @@ IN_PLACE = (
     ".sort() and a[i] = ... write into the array, and so does any other name for it or slice "
     "of it: work on a .copy()."
 )
-# Words in an exception's name or text, and what they point to.
-EXCEPTION_HINTS = {
+# Words in an exception's name or text, and the mistake that they show.
+EXCEPTION_CAUSES = {
+    ("UnboundLocalError",): "a variable is read before it has been given a value.",
+    ("NameError",): "a name is misspelled, or the cell that defines it has not been run.",
+    ("ModuleNotFoundError", "ImportError"): "the answer imports something that is not installed.",
+    ("MemoryError",): "an array is far too large.",
     ("truth value of an array",): "`if`, `and`, `or`, max or min is given a whole array. "
     "np.where, np.maximum and np.minimum work entry by entry.",
     ("arrays can be converted to",): "a function for single numbers, such as float or one from "
@@ -34,6 +38,12 @@ EXCEPTION_HINTS = {
     ("must be integers", "only integers", "interpreted as an integer", "of integer"): "an index "
     "or a count is not an integer. /, np.ceil and np.floor all give floats.",
     ("Cannot cast ufunc",): "fractions are written into an array of integers. Make it of floats.",
+    (
+        "to negative integer powers",
+    ): "an integer is raised to a negative power. Write 10.0, not 10.",
+}
+# These are only symptoms, so a better diagnosis takes their place.
+EXCEPTION_HINTS = {
     ("out of bounds", "out of range"): "an index runs past the end. The last is the length - 1.",
     ("Singular matrix",): "the matrix has no inverse. Is a term missing from it?",
     ("must be square",): "solve or inv is given a matrix that is not square.",
@@ -144,14 +154,10 @@ def _record_exception(trial: Trial, answer: Answer, error: BaseException) -> Non
         trial.problem += f" (in {frames[-1].name}, at `{frames[-1].line}`)"
     if isinstance(error, TypeError) and not frames:
         trial.mistake = f"the def line was changed. It should take ({', '.join(trial.inputs)})."
-    elif isinstance(error, UnboundLocalError):
-        trial.mistake = "a variable is read before it has been given a value."
-    elif isinstance(error, NameError):
-        trial.mistake = "a name is misspelled, or the cell that defines it has not been run."
-    elif isinstance(error, ImportError):
-        trial.mistake = "the answer imports something that is not installed."
-    elif isinstance(error, MemoryError):
-        trial.mistake = "an array is far too large."
+    trial.mistake = trial.mistake or _look_up(text, EXCEPTION_CAUSES)
     trial.is_certain = trial.mistake is not None
-    hints = (hint for words, hint in EXCEPTION_HINTS.items() if any(w in text for w in words))
-    trial.mistake = trial.mistake or next(hints, None)
+    trial.mistake = trial.mistake or _look_up(text, EXCEPTION_HINTS)
+
+
+def _look_up(text: str, table: dict[tuple[str, ...], str]) -> str | None:
+    return next((hint for words, hint in table.items() if any(w in text for w in words)), None)

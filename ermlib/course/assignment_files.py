@@ -8,6 +8,7 @@ from pathlib import Path
 from ermlib.course.errors import CommandError
 from ermlib.course.notebooks import find_files
 
+SECRET_NAME = re.compile("solution|solved|answer", re.IGNORECASE)
 SECRET_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
 
@@ -41,7 +42,7 @@ def withheld_files(master: Path) -> list[str]:
     return [
         name
         for name in _other_files(master)
-        if "solution" in name.lower() or SECRET_REGION.search((master.parent / name).read_bytes())
+        if SECRET_NAME.search(name) or SECRET_REGION.search((master.parent / name).read_bytes())
     ]
 
 
@@ -51,7 +52,7 @@ def _other_files(master: Path) -> list[str]:
 
 
 def _worked_values(master: Path, files: dict[str, bytes], released: Path) -> bytes:
-    from ermlib.checks.finding import FORMAT, read_values
+    from ermlib.checks.finding import FORMAT, HOMEWORK, read_values
     from ermlib.checks.masters import CHECKS, MISTAKES, AssignmentError, exercises_in, work_out
 
     mistakes = master.parent / MISTAKES
@@ -61,8 +62,9 @@ def _worked_values(master: Path, files: dict[str, bytes], released: Path) -> byt
     sources += [content for name, content in files.items() if name != released.name]
     digest = hashlib.sha256(b"\0".join(sources).replace(b"\r\n", b"\n")).hexdigest()[:16]
     # The last digits depend on the processor, so values stand until their sources change.
-    if read_values(released).get("sources") == digest:
-        return released.read_bytes()
+    for earlier in (released, HOMEWORK / "release" / master.stem / released.name):
+        if read_values(earlier).get("sources") == digest:
+            return earlier.read_bytes()
     try:
         exercises = exercises_in(master.with_name(CHECKS))
         values = {name: work_out(master, name, exercise) for name, exercise in exercises.items()}

@@ -65,7 +65,7 @@ def as_rows(value, n):
         raise Wrong(
             f"Row numbers run from 0 to {n - 1}, so there is no row {min(strays)}.",
             {
-                "the rows are off by one. They are counted from 0.": strays
+                "a range is off by one, and runs past the last row.": strays
                 == {n}
             },
         )

@@ -107,6 +107,26 @@ prepare_fold = {
     "gaps are filled with the median.": filling(
         "np.nanmedian(U_train, axis=0)"
     ),
+    "the median stands where the mean belongs.": (
+        "np.nanmean",
+        "np.nanmedian",
+    ),
+    "the columns are scaled by their range, and not by their standard deviation.": [
+        (
+            SCALE,
+            "np.nanmax(U_train, axis=0) - np.nanmin(U_train, axis=0)",
+        ),
+        (
+            "- mean) / scale",
+            "- (low := np.nanmin(U_train, axis=0))) / (np.nanmax(U_train, axis=0) - low)",
+        ),
+    ],
+    "the gaps are counted as zeros in the mean. Average the known values only.": (
+        MEAN,
+        "np.nan_to_num(U_train).mean(axis=0)",
+        "- mean)",
+        "- np.where(np.isnan(U_train), mean, U_train).mean(axis=0))",
+    ),
     "a mean or a scale is taken over the whole table. Each column has its own: see axis.": [
         (MEAN, "np.nanmean(U_train)", ".std(axis=0)", ".std()"),
         (MEAN, "np.nanmean(U_train)"),

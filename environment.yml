@@ -24,8 +24,11 @@ dependencies:
   - tqdm>=4.66
   # For instructors: the 'teach' extra
   - jupyter-server-mathjax>=0.2.6
+  - latex2mathml>=3.77
+  - markdown-it-py>=3.0
   - nbconvert>=7.17
   - nbgrader>=0.9.5
+  - nh3>=0.3
   # For the tests
   - hypothesis>=6.100
   - mypy>=1.15

@@ -1,13 +1,20 @@
 """A small master that needs no NumPy, and submissions made from its released file."""
 
 import csv
+from pathlib import PurePosixPath
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ermlib.course.cli import main
+from ermlib.course.grade.downloads import Sender, Upload
+from ermlib.course.grade.submission import read_submission
 from ermlib.course.release import released_text
 
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
+    "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 SETUP = """\
 def check(name, passed):
     if not passed:
@@ -99,6 +106,13 @@ def grade(source, submissions, out, *options, name="hw1"):
     return main(["grade", *arguments, *options])
 
 
+def submission_of(path, student, assignment):
+    """The file at `path`, as the grader reads it when that student hands it in."""
+    name = f"{student}.ipynb"
+    upload = Upload(PurePosixPath(name), Sender(student), name, 0, path.read_bytes)
+    return read_submission([upload], assignment, anonymous=False)
+
+
 def read_rows(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
@@ -106,6 +120,10 @@ def read_rows(path):
 
 def grades_in(out):
     return {row["student"]: row for row in read_rows(out / "grades.csv")}
+
+
+def page_of(out, student):
+    return (out / "feedback" / f"{student}.html").read_text(encoding="utf-8")
 
 
 def write_rows(path, rows, delimiter=",", encoding="utf-8"):

@@ -18,6 +18,8 @@ from homework.grading_support import (
 
 from ermlib.course.grade import runner
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def graded_once(tmp_path_factory):
@@ -54,14 +56,14 @@ def scores(out):
 
 
 def test_marks_count_and_survive_until_the_answer_changes(course, monkeypatch):
-    enter_marks(course.out, s1=("3", "Just <b>so</b>."), s2=("0.5", ""))
+    enter_marks(course.out, s1=("3", "Just **so**."), s2=("0.5", ""))
     typed = (course.out / "marks.csv").read_bytes()
     monkeypatch.setattr(
         runner, "run_and_score", lambda *_: pytest.fail("unchanged notebooks ran again")
     )
     assert course.grade() == 0
     assert scores(course.out) == {"s1": ("7", "3"), "s2": ("2.5", "0.5")}
-    assert "Just &lt;b&gt;so" in (course.out / "feedback" / "s1.html").read_text(encoding="utf-8")
+    assert "Just <strong>so" in (course.out / "feedback" / "s1.html").read_text(encoding="utf-8")
 
     monkeypatch.undo()
     save(answered(course.source, why="A new thought."), course.folder / "s1.ipynb")

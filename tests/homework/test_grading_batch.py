@@ -1,11 +1,13 @@
 """One batch with every kind of awkward submission in it, graded once by the real command."""
 
+import base64
 import sys
 from html.parser import HTMLParser
 from types import SimpleNamespace
 
 import pytest
 from homework.grading_support import (
+    PIXEL,
     answered,
     cell_of,
     grade,
@@ -23,11 +25,9 @@ from homework.grading_support import (
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
-PIXEL = (
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
-    "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
-)
 
 # student: status, score, double, square, why
 EXPECTED = {
@@ -139,7 +139,7 @@ def test_each_row(batch, student):
 
 def test_the_columns_and_one_row_and_page_each(batch):
     header = (batch.out / "grades.csv").read_bytes().splitlines()[0]
-    assert header == b"student,status,score,max_score,double,square,why,student_id,notes"
+    assert header == b"student,status,score,max_score,double,square,why,student_id,notes,late"
     assert set(batch.rows) == set(EXPECTED)
     pages = {path.stem for path in (batch.out / "feedback").iterdir()}
     assert pages == {student.lstrip("'") for student in EXPECTED}
@@ -178,7 +178,7 @@ def test_submissions_are_not_changed(batch):
 
 def test_no_result_holds_a_solution_a_hidden_test_or_its_input(batch):
     for path in batch.out.rglob("*.*"):
-        if path.is_file():
+        if path.is_file() and path.parent.name != "marking":
             assert b"SECRET" not in path.read_bytes(), path
     text = page(batch, "fails_hidden")
     assert "given 2" in text
@@ -201,8 +201,10 @@ def test_student_text_is_never_markup(batch):
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.feed(page(batch, "=1+1"))
     assert not {"script", "svg"} & {tag for tag, _ in tags}
-    images = [attributes["src"] for tag, attributes in tags if tag == "img"]
-    assert images == [f"data:image/png;base64,{PIXEL}"]
+    images = [attributes.get("src") for tag, attributes in tags if tag == "img"]
+    svg = f"data:image/svg+xml;base64,{base64.b64encode(MARKUP.encode()).decode()}"
+    assert images == [svg, f"data:image/png;base64,{PIXEL}", None]
+    assert not [name for _, attributes in tags for name in attributes if name.startswith("on")]
     assert "&lt;script&gt;" in page(batch, "=1+1")
 
 

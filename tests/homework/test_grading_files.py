@@ -16,6 +16,7 @@ from homework.grading_support import (
     released,
     rewritten,
     save,
+    submission_of,
     without,
     write_masters,
     write_rows,
@@ -29,7 +30,6 @@ from ermlib.course.grade.assignment import Role, load_assignment
 from ermlib.course.grade.layout import in_master_order
 from ermlib.course.grade.marks import Mark, MarksFile
 from ermlib.course.grade.sheets import to_csv
-from ermlib.course.grade.submission import read_submission
 
 HEADER = "student,exercise,mark,max_mark,comment,answer,key\n"
 JSON = st.recursive(
@@ -55,7 +55,7 @@ def read(hw1, tmp_path_factory):
 
     def read(notebook, student="s1", assignment=hw1, encoding="utf-8"):
         path.write_text(json.dumps(notebook), encoding=encoding)
-        return read_submission(student, path, assignment)
+        return submission_of(path, student, assignment)
 
     return read
 
@@ -63,6 +63,12 @@ def read(hw1, tmp_path_factory):
 @pytest.fixture
 def marks(tmp_path):
     return tmp_path / "marks.csv"
+
+
+def add_rows(path, assignment, submissions):
+    marks_file = MarksFile(path, assignment)
+    marks_file.add_rows(submissions)
+    marks_file.save()
 
 
 @given(data=st.data())
@@ -149,13 +155,13 @@ def test_files_of_format_1_still_count(hw1, read, marks):
 @pytest.mark.parametrize(("delimiter", "mark"), [(",", "1.5"), (";", "1,5"), ("\t", " 1.50 ")])
 def test_marks_survive_a_spreadsheet(source, hw1, read, marks, encoding, delimiter, mark):
     first, late = (read(answered(source, why="Signs."), name) for name in ("007", "élève"))
-    MarksFile(marks, hw1).add_rows([first])
+    add_rows(marks, hw1, [first])
     (row,) = read_rows(marks)
     row |= {"student": "7", "mark": mark, "comment": 'Très "bien", oui;\nvoilà', "mine": "x"}
     write_rows(marks, [dict(reversed(row.items()))], delimiter, encoding)
     typed = marks.read_bytes()
 
-    MarksFile(marks, hw1).add_rows([first, late])
+    add_rows(marks, hw1, [first, late])
     assert len(marks.read_bytes()) > len(typed)
     assert marks.read_bytes().startswith(typed)
     again = MarksFile(marks, hw1)
@@ -180,7 +186,6 @@ def test_a_row_without_a_key_overrides_any_exercise(source, hw1, read, marks):
         ("s1,why,-1", "not '-1'"),
         ("s1,why,2/3", "not '2/3'"),
         ("s1,why,nan", "not 'nan'"),
-        ("s1,why,1\ns1,why,2", "rows 2, 3 give s1 different marks"),
         ("s1,why,1,5,3,,text,k0-0", "row 2 has more fields than the header"),
         ('s1,why,1,3,"open', "every quotation mark closed"),
     ],

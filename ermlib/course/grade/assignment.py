@@ -1,5 +1,6 @@
 """A master as the grader sees it: a row of slots, each filled by the student or by the course."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -7,14 +8,18 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from ermlib.course.assignment_files import companion_files
 from ermlib.course.errors import CommandError
 from ermlib.course.grade.cells import Cell, read_cell
-from ermlib.course.notebooks import read_notebook
+from ermlib.course.notebooks import fingerprint, read_notebook
 from ermlib.course.starting_point import starting_point
 
 # The columns of grades.csv on either side of the exercises' own.
 FIRST_COLUMNS = ("student", "status", "score", "max_score")
 LAST_COLUMNS = ("student_id", "notes")
+LATE_COLUMN = "late"  # came later, so an exercise may have this name
+HEADING = re.compile(r"^## +(.+)$", re.MULTILINE)
+POINTS_IN_HEADING = re.compile(r"\s*\([\d.]+ points?\b[^()]*\)\s*$")
 
 
 class Role(StrEnum):
@@ -41,11 +46,18 @@ class Slot:
     def name(self) -> str:
         return self.released.grade_id
 
+    @property
+    def headings(self) -> list[str]:
+        found = HEADING.findall(self.released.source) if self.released.kind == "markdown" else []
+        return [POINTS_IN_HEADING.sub("", heading) for heading in found]
+
 
 @dataclass(frozen=True)
 class Assignment:
     name: str
     slots: tuple[Slot, ...]
+    files: dict[str, bytes]  # what lies beside the notebook
+    fingerprint: str  # of the released notebook
 
     @property
     def exercises(self) -> list[Slot]:
@@ -59,9 +71,21 @@ class Assignment:
     def max_score(self) -> float:
         return sum(slot.points for slot in self.exercises)
 
+    def section(self, exercise: Slot) -> list[Slot]:
+        """The slots from the exercise's heading, or else the exercise before it, up to itself."""
+        start = stop = self.slots.index(exercise)
+        while start and not self.slots[start].headings and self.slots[start - 1].role not in GRADED:
+            start -= 1
+        return list(self.slots[start : stop + 1])
+
+    def title(self, exercise: Slot) -> str:
+        """The exercise's heading, such as "3. Ridge toward a prior", if it has one of its own."""
+        return ([exercise.name] + self.section(exercise)[0].headings)[-1]
+
 
 def load_assignment(path: Path) -> Assignment:
     master = read_notebook(path)
+    start = starting_point(master, path)
     slots = tuple(
         Slot(
             role=_role(cell),
@@ -69,9 +93,9 @@ def load_assignment(path: Path) -> Assignment:
             master=read_cell(cell),
             points=float(cell.metadata.get("nbgrader", {}).get("points", 0)),
         )
-        for cell, released in zip(master.cells, starting_point(master, path).cells, strict=True)
+        for cell, released in zip(master.cells, start.cells, strict=True)
     )
-    assignment = Assignment(path.stem, slots)
+    assignment = Assignment(path.stem, slots, companion_files(path), fingerprint(start))
     if not assignment.exercises:
         raise CommandError(f"{path} has no graded cell: give its test cells points in nbgrader")
     for slot in assignment.exercises:

@@ -1,10 +1,15 @@
 """The little that grading needs from a notebook's cells, read without trusting the file."""
 
+import base64
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-IMAGE_TYPES = ("image/png", "image/jpeg")  # not SVG, which is markup
+from nbformat import from_dict
+from nbgrader.utils import compute_checksum
+
+IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
 @dataclass(frozen=True)
@@ -13,7 +18,8 @@ class Cell:
     source: str
     id: str = ""
     grade_id: str = ""
-    images: tuple[str, ...] = ()  # pasted pictures, as data URLs
+    pictures: tuple[tuple[str, str], ...] = ()  # each attachment's name and data URL
+    as_released: bool = False  # by nbgrader's checksum, so even if the master has changed since
 
     def says(self, source: str) -> bool:
         """Whether the cell has this text, apart from spacing that an editor may have changed."""
@@ -26,13 +32,19 @@ def read_cell(raw: Any) -> Cell:
     if not isinstance(kind, str) or source is None:
         raise ValueError("a cell has no type or no source")
     attachments = lookup(raw, "attachments")
-    bundles = attachments.values() if isinstance(attachments, dict) else ()
+    bundles = attachments.items() if isinstance(attachments, dict) else ()
+    as_released = False
+    with suppress(KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        nbgrader = raw["metadata"]["nbgrader"]
+        cell = from_dict({"cell_type": kind, "source": source, "metadata": {"nbgrader": nbgrader}})
+        as_released = nbgrader["checksum"] == compute_checksum(cell)
     return Cell(
         kind=kind,
         source=source,
         id=as_text(lookup(raw, "id")) or "",
         grade_id=as_text(lookup(raw, "metadata", "nbgrader", "grade_id")) or "",
-        images=tuple(filter(None, map(image_url, bundles))),
+        pictures=tuple((name, url) for name, bundle in bundles if (url := image_url(bundle))),
+        as_released=as_released,
     )
 
 
@@ -50,8 +62,12 @@ def as_text(value: Any) -> str | None:
 
 
 def image_url(bundle: Any) -> str | None:
-    for media_type in IMAGE_TYPES:
-        data = "".join((as_text(lookup(bundle, media_type)) or "").split())
+    """A data URL, for an <img> only: there an SVG can neither run a script nor fetch a file."""
+    for media_type in (*IMAGE_TYPES, "image/svg+xml"):
+        data = as_text(lookup(bundle, media_type)) or ""
+        if media_type == "image/svg+xml" and "<" in data:  # an attachment is encoded already
+            data = base64.b64encode(data.encode()).decode()
+        data = "".join(data.split())
         if re.fullmatch("[A-Za-z0-9+/]+=*", data):
             return f"data:{media_type};base64,{data}"
     return None

@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass
 
-from ermlib.course.grade.assignment import FIRST_COLUMNS, LAST_COLUMNS, Assignment, Role, Slot
+from ermlib.course.grade.assignment import (
+    FIRST_COLUMNS,
+    LAST_COLUMNS,
+    LATE_COLUMN,
+    Assignment,
+    Role,
+    Slot,
+)
 from ermlib.course.grade.marks import Mark
 from ermlib.course.grade.scoring import Result
 from ermlib.course.grade.sheets import to_csv
@@ -21,14 +28,16 @@ class ExerciseGrade:
     @property
     def points(self) -> float | None:
         """None while the exercise awaits a person."""
-        return self.automatic if self.mark.points is None else self.mark.points
+        if self.mark.points is None and not self.mark.in_conflict:
+            return self.automatic
+        return self.mark.points
 
 
 @dataclass(frozen=True)
 class Grade:
     submission: Submission
     result: Result
-    exercises: list[ExerciseGrade]  # empty if the file could not be graded
+    exercises: list[ExerciseGrade]  # empty if there was nothing to grade
     notes: list[str]
 
     @property
@@ -55,8 +64,10 @@ def combine(
             automatic, verdict = None, "awaiting a person's mark"
         if mark.points is not None:
             verdict = "marked by a person"
+        elif mark.in_conflict:
+            verdict = "awaiting a person's mark"
         if mark.outdated:
-            notes.append(f"the answer to {slot.name} changed after it was marked")
+            notes.append(f"the work on {slot.name} changed after it was marked")
         exercises.append(ExerciseGrade(slot, automatic, mark, verdict))
     return Grade(submission, result, exercises, notes)
 
@@ -72,9 +83,11 @@ def grades_csv(assignment: Assignment, grades: list[Grade]) -> str:
                 grade.score,
                 assignment.max_score,
                 *(points or [""] * len(assignment.exercises)),
-                grade.submission.student_id,
+                "" if grade.submission.anonymous else grade.submission.student_id,
                 ". ".join(grade.notes),
+                grade.submission.late,
             ]
         )
     names = [slot.name for slot in assignment.exercises]
-    return to_csv([[*FIRST_COLUMNS, *names, *LAST_COLUMNS], *rows])
+    late = LATE_COLUMN + "_" * (LATE_COLUMN in names)
+    return to_csv([[*FIRST_COLUMNS, *names, *LAST_COLUMNS, late], *rows])

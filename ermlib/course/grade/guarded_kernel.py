@@ -4,12 +4,14 @@ nbclient is not used: it keeps all that an endless loop prints, and it cannot go
 dies or ignores an interrupt.
 """
 
+import ast
+import json
 import logging
 import os
 import subprocess
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty
 from threading import Event
@@ -26,6 +28,7 @@ from ermlib.course.notebooks import REPRODUCIBLE_ENVIRONMENT
 MEMORY_LIMIT = 2 * 2**30
 START_SECONDS = 120
 INTERRUPT_SECONDS = 3
+REPLY_SECONDS = 30
 POLL_SECONDS = 0.2
 ENVIRONMENT = {
     **REPRODUCIBLE_ENVIRONMENT,
@@ -39,6 +42,15 @@ ENVIRONMENT = {
 LIMIT_MEMORY = f"import resource; resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY_LIMIT},) * 2)"
 
 
+LOAD_OUR_CODE = f"""
+import sys, types
+sys.modules["_ermlib_grading"] = module = types.ModuleType("_ermlib_grading")
+exec({Path(__file__).with_name("inside_kernel.py").read_text(encoding="utf-8")!r}, vars(module))
+module.watch()
+"""
+OUR_CODE = "__import__('_ermlib_grading')"
+
+
 @dataclass
 class Run:
     """How one piece of code ended."""
@@ -46,7 +58,9 @@ class Run:
     outputs: Outputs
     incident: str | None = None  # "timed out" or "crashed"
     exception: str | None = None
-    value: str | None = None  # of its last expression, which nbgrader reads as partial credit
+    causes: list[str] = field(default_factory=list)  # the kinds of error behind the exception
+    mistake: str = ""  # as a failed check named it
+    value: float | str | None = None  # of its last expression: a number, or its type's name
 
 
 class Cancelled(BaseException):
@@ -54,10 +68,15 @@ class Cancelled(BaseException):
 
 
 class Kernel:
-    """A kernel of the running interpreter, working in `scratch`. Call `start` before `run`."""
+    """A kernel of the running interpreter, working beside `files`. Call `start` before `run`."""
 
-    def __init__(self, scratch: Path, cancel: Event) -> None:
+    def __init__(self, scratch: Path, files: dict[str, bytes], cancel: Event) -> None:
         self._scratch, self._cancel = scratch, cancel
+        self._folder = scratch / "work"
+        self._folder.mkdir()
+        for name, content in files.items():
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(content)
         self.running = False
 
     def start(self) -> None:
@@ -69,7 +88,9 @@ class Kernel:
             except RuntimeError:
                 self.stop()
             else:
-                self.run_aside(LIMIT_MEMORY)
+                for code in (LOAD_OUR_CODE, LIMIT_MEMORY):
+                    # This way leaves no name in the student's session.
+                    self.run(f"exec({code!r}, {{}})", START_SECONDS, silent=True)
                 if self.running:
                     return
         raise CommandError("no kernel would start: see what 'python -m ipykernel_launcher' says")
@@ -80,13 +101,13 @@ class Kernel:
             self._client.stop_channels()
             self._manager.shutdown_kernel(now=True)
 
-    def run(self, code: str, seconds: float, *, remember: bool = True) -> Run:
+    def run(self, code: str, seconds: float, *, silent: bool = False) -> Run:
         """Run `code`. Afterwards the kernel is either ready for more or no longer `running`."""
         run = Run(Outputs())
-        request = self._client.execute(
-            code, store_history=remember, allow_stdin=False, stop_on_error=False
-        )
         try:
+            request = self._client.execute(
+                code, silent=silent, allow_stdin=False, stop_on_error=False
+            )
             reply = self._wait(request, seconds, run)
             if reply is None:
                 run.incident = "timed out"
@@ -95,18 +116,27 @@ class Kernel:
                     self.stop()
             elif any(lookup(item, "source") == "ask_exit" for item in reply.get("payload", [])):
                 raise ConnectionError("the code called exit()")
-            elif reply["status"] != "ok":
-                run.exception = as_text(reply.get("ename")) or "Error"
-                if not run.outputs.error:
-                    run.outputs.set_error(reply)
+            else:
+                vars(run).update(self._ending())
+                if reply["status"] != "ok":
+                    run.exception = as_text(reply.get("ename")) or "Error"
+                    if not run.outputs.error:
+                        run.outputs.set_error(reply)
         except Exception:  # the code can break its kernel in any way, down to garbled messages
             run.incident = run.incident or "crashed"
             self.stop()
         return run
 
-    def run_aside(self, code: str) -> None:
-        """Run the grader's own code, leaving no name or history in the student's session."""
-        self.run(f"__import__('builtins').exec({code!r}, {{}})", START_SECONDS, remember=False)
+    def run_hidden(self, code: str, seconds: float, shared: set[str], redefined: set[str]) -> Run:
+        """Run a hidden test, as `inside_kernel.run_hidden` describes."""
+        call = f"{OUR_CODE}.run_hidden({code!r}, {sorted(shared)}, {sorted(redefined)})"
+        return self.run(call, seconds, silent=True)
+
+    def _ending(self) -> dict[str, Any]:
+        question = {"ending": f"{OUR_CODE}.ending()"}
+        reply = self._reply_to(self._client.execute("", silent=True, user_expressions=question))
+        answer = reply["user_expressions"]["ending"]["data"]["text/plain"]
+        return json.loads(ast.literal_eval(answer))
 
     def _launch(self) -> None:
         # With no folder to search, "python3" can only be this interpreter's own ipykernel.
@@ -115,10 +145,8 @@ class Kernel:
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             log=logging.Logger("ermlib.grade", level=logging.CRITICAL),
         )
-        folder = self._scratch / "work"
-        folder.mkdir(exist_ok=True)
         self._manager.start_kernel(
-            cwd=str(folder),
+            cwd=str(self._folder),
             env={**os.environ, **ENVIRONMENT, "IPYTHONDIR": str(self._scratch / "ipython")},
             extra_arguments=["--HistoryManager.hist_file=:memory:"],
             stdout=subprocess.DEVNULL,
@@ -150,11 +178,12 @@ class Kernel:
             if lookup(message, "content", "execution_state") == "idle":
                 break
             run.outputs.add(message["msg_type"], message["content"])
-            if message["msg_type"] == "execute_result":
-                run.value = as_text(lookup(message, "content", "data", "text/plain"))
+        return self._reply_to(request)
+
+    def _reply_to(self, request: str) -> dict[str, Any]:
         with suppress(Empty):
             while True:
-                reply = self._client.get_shell_msg(timeout=10)
+                reply = self._client.get_shell_msg(timeout=REPLY_SECONDS)
                 if lookup(reply, "parent_header", "msg_id") == request:
                     return reply["content"]
         raise ConnectionError("the kernel did not reply")

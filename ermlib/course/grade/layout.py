@@ -53,8 +53,10 @@ def restore(matched: Layout, assignment: Assignment) -> Layout:
         if slot in slots:
             at = slots.index(slot) + 1
             continue
-        # A check goes after the student's own cells, any of which may hold the answer.
-        while slot.role is Role.CHECK and at < len(layout) and layout[at].slot is None:
+        # A check goes after the student's own cells, any of which may hold the answer. Nor does
+        # any cell come between a written answer and the cells that continue it.
+        after_own = slot.role is Role.CHECK or (at > 0 and layout[at - 1].role is Role.WRITTEN)
+        while after_own and at < len(layout) and layout[at].slot is None:
             at += 1
         # A stub put back could replace a function that the student wrote elsewhere.
         lost_work = slot.role in (Role.ANSWER, Role.WRITTEN)
@@ -74,16 +76,19 @@ def in_master_order(layout: Layout, assignment: Assignment) -> Layout:
     return [placed for slot in assignment.slots for placed in groups[slot]] + added
 
 
-def repairs(matched: Layout, assignment: Assignment) -> list[str]:
+def repairs(matched: Layout, assignment: Assignment, *, same_release: bool) -> list[str]:
     """Notes on the locked cells that `restore` changes."""
     found = {slot: cell for cell, slot in matched if slot}
     locked = [slot for slot in assignment.slots if slot.role in RESTORED]
     code = [slot for slot in locked if slot.released.kind == "code"]
-    missing = [slot.name for slot in code if slot not in found]
+    # In a notebook from another release, only a check is sure to have been there.
+    expected = [slot for slot in code if same_release or slot.role is Role.CHECK]
+    missing = [slot.name for slot in expected if slot not in found]
     changed = [
         slot.name
         for slot in code
         if slot in found
+        and not found[slot].as_released
         and not any(found[slot].says(c.source) for c in (slot.released, slot.master))
     ]
     return [
@@ -104,18 +109,19 @@ def written_answer(layout: Layout, slot: Slot) -> list[Cell] | None:
         start -= 1
     while stop < len(layout) and layout[stop].slot is None:
         stop += 1
-    if written := [placed.cell for placed in layout[start:stop] if _is_own_work(placed)]:
+    if written := [placed.cell for placed in layout[start:stop] if is_own_work(placed)]:
         return written
     # An experiment's code has no check, and earns its points with the answer that follows it.
     experiment = takewhile(lambda placed: placed.role not in GRADED, reversed(layout[:at]))
     stray_text = (p for p in layout if p.cell.kind != "code" and p.role is not Role.WRITTEN)
     code = (placed for placed in experiment if placed.role in (Role.ANSWER, None))
     deleted = layout[at].cell is DELETED
-    if slot.role is Role.TASK or deleted or any(map(_is_own_work, chain(code, stray_text))):
+    if slot.role is Role.TASK or deleted or any(map(is_own_work, chain(code, stray_text))):
         return None
     return []
 
 
-def _is_own_work(placed: Placed) -> bool:
+def is_own_work(placed: Placed) -> bool:
     cell, slot = placed
-    return bool(cell.source.strip()) and not (slot and cell.says(slot.released.source))
+    untouched = slot and (cell.as_released or cell.says(slot.released.source))
+    return bool(cell.source.strip()) and not untouched

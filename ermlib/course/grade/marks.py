@@ -1,55 +1,140 @@
-"""marks.csv, where a person types marks. The grader only ever adds rows at its end.
+"""marks.csv, the record of a person's marks. The grader adds to it, and removes no row.
 
 A spreadsheet turns a name such as 007 into 7 and garbles accents, so a row is known by its key:
-one hash of the student and exercise, and one of the answer that was marked. Its first letter is
-the format's version: stored files depend on how a `k` key is made, so a new way needs a new letter.
+one hash of the student and exercise, and one of the work that was marked. Its first letter is the
+format's version. A `k` key (format 1) covers the written answer alone, and a row that a person
+added has no key. Either gets an `m` key when it is first found to fit a submission.
 """
 
-import codecs
-import csv
+import copy
 import hashlib
-import io
-import locale
-import re
-import sys
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from ermlib.course.destination import write_whole
 from ermlib.course.errors import CommandError
+from ermlib.course.grade import sheets
 from ermlib.course.grade.assignment import Assignment, Slot
-from ermlib.course.grade.cells import Cell
-from ermlib.course.grade.sheets import inert, number, to_csv
+from ermlib.course.grade.downloads import canonical, sender_of
+from ermlib.course.grade.saved_marks import SavedMark
 from ermlib.course.grade.submission import Submission
 
 COLUMNS = ("student", "exercise", "mark", "max_mark", "comment", "answer", "key")
 NEEDED_COLUMNS = {"student", "exercise", "mark", "key"}
 MAX_ANSWER_CHARACTERS = 2000
-# What "CSV" means to Excel unless it is asked for UTF-8.
-LEGACY_ENCODING = locale.getencoding() if sys.platform == "win32" else "cp1252"
 
 
 @dataclass(frozen=True)
 class Mark:
     points: float | None = None
     comment: str = ""
-    outdated: bool = False  # an earlier version of the answer has a mark, and this one has none
+    outdated: bool = False  # earlier work has a mark, and this has none
+    in_conflict: bool = False
+    # For the marking page: the marks and comments in the file, and the saved marks taken in.
+    key: str = field(default="", compare=False)
+    given: list[tuple[str, str]] = field(default_factory=list, compare=False)
+    earlier: list[tuple[str, str]] = field(default_factory=list, compare=False)
+    taken_in: list[str] = field(default_factory=list, compare=False)
+
+
+@dataclass(eq=False)
+class _Row:
+    """A row by its columns' names. Setting a field changes the sheet."""
+
+    number: int
+    fields: list[str]
+    header: list[str]
+
+    def __getitem__(self, column: str) -> str:
+        at = self._position(column)
+        return "" if at is None or at >= len(self.fields) else sheets.text_of(self.fields[at])
+
+    def __setitem__(self, column: str, value: str) -> None:
+        if value != self[column]:
+            if (at := self._position(column)) is None:
+                at = len(self.header)
+                self.header.append(column)
+            self.fields += [""] * (len(self.header) - len(self.fields))
+            self.fields[at] = sheets.field(value)
+
+    def _position(self, column: str) -> int | None:
+        names = _names(self.header)
+        return names.index(column) if column in names else None
+
+    @property
+    def entry(self) -> tuple[str, str]:
+        return self["mark"], self["comment"]
 
 
 class MarksFile:
+    """Changes reach the file with `save`."""
+
     def __init__(self, path: Path, assignment: Assignment) -> None:
         self.path, self._assignment = path, assignment
         data = path.read_bytes() if path.exists() else b""
-        text, self._encoding = _decode(data)
-        # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
-        self._opening = "" if text.strip() else "\ufeff" * (not data) + to_csv([COLUMNS])
-        if text.strip() and not text.endswith(("\n", "\r")):
-            self._opening = "\r\n"
-        self._parse(text if text.strip() else to_csv([COLUMNS]))
-        self._used: set[int] = set()
+        is_blank = not data.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff")
+        sheet = sheets.Sheet([list(COLUMNS)]) if is_blank else sheets.read_sheet(data, _headers)
+        if sheet is None:
+            raise CommandError(
+                f"cannot read {path}: save it as CSV, with every quotation mark closed and "
+                f"with its header of {', '.join(COLUMNS)}"
+            )
+        self._sheet, self._stored = sheet, None if is_blank else copy.deepcopy(sheet.rows)
+        top = _headers(sheet.rows)[0]
+        self._header = sheet.rows[top]
+        below = enumerate(sheet.rows[top + 1 :], start=top + 2)
+        self._rows = [_Row(number, fields, self._header) for number, fields in below]
+        self._by_owner: dict[str, list[_Row]] = {}
+        for row in self._rows:
+            if any(map(str.strip, row.fields[len(self._header) :])):
+                raise CommandError(
+                    f"{path}, row {row.number} has more fields than the header: put quotation "
+                    f"marks around a mark or comment that has '{sheet.delimiter}' in it"
+                )
+            self._index(row)
+        self._used: set[_Row] = set()
+        self._conflicts: list[str] = []
+
+    def add_rows(self, submissions: list[Submission]) -> None:
+        """Tie each mark to its work, and give a row to each written answer that has none yet."""
+        for slot in self._assignment.exercises:
+            for submission in submissions:
+                if submission.refusal or self._rows_for(submission, slot)[0]:
+                    continue
+                if slot.name in submission.answers:
+                    row = self._new_row(submission.student, slot.name, self._key(submission, slot))
+                    if "answer" in _names(self._header):
+                        row["answer"] = _excerpt(submission, slot)
+
+    def take_in(self, saved: SavedMark) -> None:
+        """A saved mark replaces only what its author saw. Beside anything else, it gets a row."""
+        owner = saved.key.partition("-")[0][1:]
+        rows = [row for row in self._by_owner.get(owner, []) if row["key"] == saved.key]
+        taken_in = list(dict.fromkeys(each for row in rows for each in row["saved"].split()))
+        if saved.id in taken_in:
+            return
+        seen = [("", ""), (saved.mark, saved.comment), *saved.replaces]
+        free = [row for row in rows if _compared(row.entry) in map(_compared, seen)]
+        if not free:
+            free = [self._new_row(saved.student, saved.exercise, saved.key)]
+        for row in free:
+            row["mark"], row["comment"] = saved.mark, saved.comment
+        for row in rows + free:  # in each, so that a row which a person deletes stays deleted
+            row["saved"] = " ".join([*taken_in, saved.id])
 
     def marks_of(self, submission: Submission) -> dict[str, Mark]:
-        return {slot.name: self._mark(submission, slot) for slot in self._assignment.exercises}
+        exercises = [] if submission.refusal else self._assignment.exercises
+        return {slot.name: self._mark(submission, slot) for slot in exercises}
+
+    def save(self) -> None:
+        if self._sheet.rows != self._stored:
+            try:
+                write_whole(self.path.resolve(), self._sheet.to_bytes())
+            except OSError as error:
+                raise CommandError(
+                    f"cannot write {self.path} ({error.strerror}), which is as it was: make room "
+                    "on the disk or close the program that has it open, and run this again"
+                ) from error
 
     def warnings(self) -> list[str]:
         """About marks that `marks_of` has given to nobody."""
@@ -57,128 +142,123 @@ class MarksFile:
         warnings = [
             f"{copy} is not read: save it as {self.path}" for copy in copies if copy.exists()
         ]
-        unused = [str(at) for at, row in self._rows.items() if row["mark"] and at not in self._used]
-        if unused:
+        if unused := [row for row in self._rows if row["mark"] and row not in self._used]:
             warnings.append(
                 f"{self.path} has marks that match no graded submission. They stay there, unused, "
-                f"in these rows: {', '.join(unused)}"
+                f"in these rows: {', '.join(str(row.number) for row in unused)}"
             )
-        return warnings
+        return warnings + self._conflicts
 
-    def add_rows(self, submissions: list[Submission]) -> None:
-        """Give a row to each written answer that has none yet."""
-        known = {row["key"] for row in self._rows.values()}
-        rows = []
-        for slot in self._assignment.exercises:
-            for submission in submissions:
-                if slot.name in submission.answers and self._key(submission, slot) not in known:
-                    row: dict[str, str | float] = {
-                        "student": submission.student,
-                        "exercise": slot.name,
-                        "max_mark": slot.points,
-                        "answer": _excerpt(submission.answers[slot.name]),
-                        "key": self._key(submission, slot),
-                    }
-                    rows.append([row.get(column) for column in self._columns])
-        if rows or not self.path.exists():
-            text = self._opening + to_csv(rows, self._delimiter)
-            with self.path.open("ab") as file:
-                file.write(text.encode(self._encoding, "replace"))
+    def _new_row(self, student: str, exercise: str, key: str) -> _Row:
+        self._sheet.rows.append([""] * len(self._header))
+        row = _Row(len(self._sheet.rows), self._sheet.rows[-1], self._header)
+        row["student"], row["exercise"], row["key"] = student, exercise, key
+        if "max_mark" in _names(self._header):
+            (slot,) = (slot for slot in self._assignment.exercises if slot.name == exercise)
+            row["max_mark"] = sheets.number(slot.points)
+        self._rows.append(row)
+        self._index(row)
+        return row
 
-    def _parse(self, text: str) -> None:
-        for self._delimiter in ",;\t":
-            try:
-                reader = csv.reader(
-                    io.StringIO(text, newline=""), delimiter=self._delimiter, strict=True
-                )
-                table = [[field.strip() for field in row] for row in reader]
-            except csv.Error:
-                continue
-            for at, header in enumerate(table):
-                self._columns = [name.lower() for name in header]
-                if NEEDED_COLUMNS.issubset(self._columns):
-                    rows = enumerate(table[at + 1 :], start=at + 2)
-                    self._rows = {at: self._by_column(at, row) for at, row in rows}
-                    return
-        raise CommandError(
-            f"cannot read {self.path}: save it as CSV, with every quotation mark closed and "
-            f"with its header of {', '.join(COLUMNS)}"
-        )
+    def _index(self, row: _Row) -> None:
+        """File the row under each hash of a student and exercise that it may stand for."""
+        owners = {row["key"].partition("-")[0][1:] or self._owner(row["student"], row["exercise"])}
+        # Format 1 knew a student by the file's name, which is new for each attempt.
+        if row["key"].startswith("k") and (sender := sender_of(row["student"])):
+            owners.add(self._owner(sender.identity, row["exercise"]))
+        for owner in owners:
+            if row not in self._by_owner.setdefault(owner, []):
+                self._by_owner[owner].append(row)
 
-    def _by_column(self, at: int, fields: list[str]) -> dict[str, str]:
-        if any(fields[len(self._columns) :]):
-            raise CommandError(
-                f"{self.path}, row {at} has more fields than the header: "
-                f"put quotation marks around a mark or comment that has '{self._delimiter}' in it"
-            )
-        return dict.fromkeys(COLUMNS, "") | dict(zip(self._columns, fields, strict=False))
+    def _owner(self, student: str, exercise: str) -> str:
+        return _hash(self._assignment.name, canonical(student), exercise)
 
     def _key(self, submission: Submission, slot: Slot) -> str:
-        cells = submission.answers.get(slot.name, [])
-        words = [word for cell in cells or [] for word in (*cell.source.split(), *cell.images)]
-        whose = _hash(self._assignment.name, _canonical(submission.student), slot.name)
-        return f"k{whose}-{'elsewhere' if cells is None else _hash(*words)[:8]}"
+        owner = self._owner(submission.sender.identity, slot.name)
+        return f"m{owner}-{submission.work[slot.name].digest}"
+
+    def _rows_for(self, submission: Submission, slot: Slot) -> tuple[list[_Row], list[_Row]]:
+        """The student's rows for this work on the exercise, and those for earlier work."""
+        sender, key = submission.sender, self._key(submission, slot)
+        names = [sender.identity, sender.label, sender.id]
+        names += [submission.upload.path.stem] if submission.upload else []
+        owners = (self._owner(name, slot.name) for name in names if name)
+        rows = list(dict.fromkeys(row for each in owners for row in self._by_owner.get(each, [])))
+        accepted = {f"m{key.partition('-')[2]}", *_format_1_digests(submission, slot)}
+        for row in rows:
+            if not row["key"] or row["key"][0] + row["key"].partition("-")[2] in accepted:
+                row["key"] = key
+                self._index(row)
+        return [r for r in rows if r["key"] == key], [r for r in rows if r["key"] != key]
 
     def _mark(self, submission: Submission, slot: Slot) -> Mark:
-        if submission.refusal:
-            return Mark()
-        key, student = self._key(submission, slot), _canonical(submission.student)
-        rows, outdated = {}, False
-        for at, row in self._rows.items():
-            added_by_hand = not row["key"] and row["exercise"] == slot.name
-            if row["key"] == key or (
-                added_by_hand and _canonical(row["student"]) in (student, inert(student))
-            ):
-                rows[at] = row
-            elif row["mark"] and row["key"].split("-")[0] == key.split("-")[0]:
-                outdated = True
-                self._used.add(at)
-        self._used.update(rows)
-        points = {at: self._points(at, slot) for at, row in rows.items() if row["mark"]}
-        if len(set(points.values())) > 1:
-            raise CommandError(
-                f"{self.path}, rows {', '.join(map(str, points))} give {submission.student} "
-                f"different marks for {slot.name}: keep one"
+        rows, earlier_rows = self._rows_for(submission, slot)
+        self._used.update(rows, earlier_rows)
+        marked = [row for row in rows if row["mark"]]
+        points = {self._points(row, slot) for row in marked}
+        earlier = [row.entry for row in earlier_rows if row["mark"]]
+        if in_conflict := len(points) > 1:
+            self._conflicts.append(
+                f"{self.path}, rows {', '.join(str(row.number) for row in marked)} give "
+                f"{submission.student} different marks for {slot.name}, so none counts yet: "
+                "keep one, there or in the marking page"
             )
-        comments = dict.fromkeys(row["comment"] for row in rows.values() if row["comment"])
-        return Mark(next(iter(points.values()), None), "\n".join(comments), outdated and not points)
-
-    def _points(self, at: int, slot: Slot) -> float:
-        text = self._rows[at]["mark"]
-        if re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", text):
-            points = float(text.replace(",", "."))
-            if points <= slot.points:
-                return points
-        raise CommandError(
-            f"{self.path}, row {at}: the mark for {slot.name} must be a number from 0 to "
-            f"{number(slot.points)}, not '{text}'"
+        comments = dict.fromkeys(row["comment"] for row in rows if row["comment"])
+        return Mark(
+            points=next(iter(points)) if len(points) == 1 else None,
+            comment="" if in_conflict else "\n\n".join(comments),
+            outdated=bool(earlier) and not points,
+            in_conflict=in_conflict,
+            key=self._key(submission, slot),
+            given=list(dict.fromkeys(row.entry for row in rows if any(row.entry))),
+            earlier=earlier,
+            taken_in=sorted({each for row in rows for each in row["saved"].split()}),
         )
 
-
-def _decode(data: bytes) -> tuple[str, str]:
-    """The text, and the encoding in which to add to it."""
-    for mark, encoding in ((codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")):
-        if data.startswith(mark):
-            return data.decode("utf-16", "replace"), encoding
-    try:
-        return data.decode("utf-8-sig"), "utf-8"
-    except UnicodeDecodeError:
-        return data.decode(LEGACY_ENCODING, "replace"), LEGACY_ENCODING
+    def _points(self, row: _Row, slot: Slot) -> float:
+        points = sheets.parse_number(row["mark"])
+        if points is None or points > slot.points:
+            raise CommandError(
+                f"{self.path}, row {row.number}: the mark for {slot.name} must be a number from "
+                f"0 to {sheets.number(slot.points)}, not '{row['mark']}'"
+            )
+        return points
 
 
-def _excerpt(answer: list[Cell] | None) -> str:
+def _names(header: list[str]) -> list[str]:
+    return [name.strip().lower() for name in header]
+
+
+def _headers(rows: list[list[str]]) -> list[int]:
+    return [at for at, row in enumerate(rows) if NEEDED_COLUMNS.issubset(_names(row))]
+
+
+def _compared(entry: tuple[str, str]) -> tuple[float | None, list[str]]:
+    """What is left of a mark and comment after a spreadsheet has saved them."""
+    return sheets.parse_number(entry[0]), entry[1].split()
+
+
+def _format_1_digests(submission: Submission, slot: Slot) -> list[str]:
+    cells = submission.answers.get(slot.name, [])
+    words = []
+    for cell in cells or []:
+        pictures = (url for _, url in cell.pictures if url[11:].startswith(("png", "jpeg")))
+        words += [*cell.source.split(), *pictures]
+    digests = [] if cells is None and submission.same_release else [f"k{_hash(*words)[:8]}"]
+    # Beside a later master, the questions of a blank notebook look like the student's own text.
+    return digests + ["kelsewhere"] * (cells is None)
+
+
+def _excerpt(submission: Submission, slot: Slot) -> str:
+    answer = submission.answers[slot.name]
     if answer is None:
-        return "(nothing in the answer cell: look for work on the feedback page)"
+        return "(nothing in the answer cell: look for work on the marking page)"
     if not answer:
         return "(no answer: 0 unless you give a mark)"
-    text = " ".join(word for cell in answer for word in cell.source.split())
+    text = " ".join(word for cell in answer for word in submission.veil(cell.source).split())
     if len(text) > MAX_ANSWER_CHARACTERS:
-        return text[:MAX_ANSWER_CHARACTERS] + " (continued on the feedback page)"
+        return text[:MAX_ANSWER_CHARACTERS] + " (continued on the marking page)"
     return text
-
-
-def _canonical(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip()  # macOS and Windows store accents differently
 
 
 def _hash(*words: str) -> str:

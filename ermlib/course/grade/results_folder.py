@@ -5,14 +5,17 @@ from pathlib import Path
 
 from ermlib.course.destination import Destination
 from ermlib.course.errors import CommandError
+from ermlib.course.grade.downloads import sender_of
 from ermlib.locations import COURSE_ROOT
+
+OUR_FOLDERS = (".", "feedback", "marking", "upload")
 
 
 class ResultsFolder:
     def __init__(self, path: Path, assignment: str, submissions: Path) -> None:
         self.path = path
         self._files = Destination(path, f"grade-{assignment}", COURSE_ROOT)
-        if submissions.resolve() in (path.resolve(), (path / "feedback").resolve()):
+        if submissions.resolve() in ((path / name).resolve() for name in OUR_FOLDERS):
             raise CommandError(
                 f"the results would mix with the submissions in {submissions}: "
                 "give --out a folder of its own"
@@ -24,8 +27,8 @@ class ResultsFolder:
                 )
         path.mkdir(parents=True, exist_ok=True)
 
-    def write(self, contents: dict[str, bytes]) -> list[str]:
-        """Write each file by its name, and return the warnings."""
+    def write(self, contents: dict[str, bytes], identities: set[str]) -> list[str]:
+        """Write each file by its name, and return the warnings. `identities` handed in work."""
         warnings = []
         with self._files as files:
             for name, content in contents.items():
@@ -38,10 +41,18 @@ class ResultsFolder:
                         f"cannot write {self.path / name}: "
                         "close any program that has it open, and run this again"
                     ) from error
-        pages = sorted((self.path / "feedback").glob("*.html"))
-        if absent := [page.stem for page in pages if f"feedback/{page.name}" not in contents]:
+            # Format 1 named a page after the system's file, and that student now has a new page.
+            absent = [
+                page.stem
+                for page in sorted((self.path / "feedback").glob("*.html"))
+                if f"feedback/{page.name}" not in contents
+                and not ((sender := sender_of(page.stem)) and sender.identity in identities)
+            ]
+            # What is left of the rest is out of date, and must not be uploaded or handed back.
+            files.remove_all_but({*contents, *(f"feedback/{name}.html" for name in absent)})
+        if absent:
             warnings.append(
-                f"graded earlier, but not in this folder and so not in grades.csv: "
+                f"graded earlier, but not among these submissions and so not in grades.csv: "
                 f"{', '.join(absent)}. Put their notebooks back, or delete their feedback pages"
             )
         return warnings

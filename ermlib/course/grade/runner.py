@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
@@ -28,15 +29,19 @@ class Runner:
     def __init__(self, assignment: Assignment, timeout: float, cache: Path) -> None:
         self._assignment, self._timeout, self._cache = assignment, timeout, cache
         master = [(s.role, s.name, s.points, s.master.source) for s in assignment.slots]
-        self._conditions = _digest([master, timeout, _software()])
+        files = {name: hashlib.sha256(data).hexdigest() for name, data in assignment.files.items()}
+        self._conditions = _digest([master, files, timeout, _software()])
         cache.mkdir(exist_ok=True)
 
-    def run_all(self, layouts: dict[str, Layout], title: str) -> dict[str, Result]:
-        """Each notebook's result, by its name."""
+    def run_all(self, layouts: dict[str, Layout], title: str, *, retry: bool) -> dict[str, Result]:
+        """Each notebook's result by its name. `retry` runs again those that are worth it."""
         results, cancel, on_terminal = {}, Event(), sys.stderr.isatty()
         pool = ThreadPoolExecutor(WORKERS)  # threads will do: the kernels do the work
         try:
-            names = {pool.submit(self._run, cells, cancel): name for name, cells in layouts.items()}
+            names = {
+                pool.submit(self._run, cells, retry, cancel): name
+                for name, cells in layouts.items()
+            }
             style = {"leave": False, "mininterval": 0, "miniters": 1, "disable": not on_terminal}
             for future in tqdm(as_completed(names), title, len(names), **style):
                 results[names[future]] = future.result()
@@ -47,18 +52,18 @@ class Runner:
             pool.shutdown(cancel_futures=True)
         return results
 
-    def _run(self, layout: Layout, cancel: Event) -> Result:
+    def _run(self, layout: Layout, retry: bool, cancel: Event) -> Result:
         slots = self._assignment.slots
         cells = [(cell.kind, cell.source, slot and slots.index(slot)) for cell, slot in layout]
         # Named by everything that a run depends on, so a stale one is never found.
         path = self._cache / f"{_digest([self._conditions, cells])}.json"
         with suppress(FileNotFoundError, ValueError):
             saved = json.loads(path.read_bytes())
-            return Result(**saved | {"outputs": [Outputs(**item) for item in saved["outputs"]]})
+            if not (retry and saved["worth_retrying"]):
+                return Result(**saved | {"outputs": [Outputs(**each) for each in saved["outputs"]]})
         result = run_and_score(layout, self._assignment, self._timeout, cancel)
-        if not result.notes:  # or else the machine may be at fault, and it is worth another try
-            with suppress(OSError):
-                path.write_text(json.dumps(asdict(result)), encoding="ascii")
+        with suppress(OSError):
+            path.write_text(json.dumps(asdict(result)), encoding="ascii")
         return result
 
 
@@ -66,7 +71,8 @@ def _software() -> list[str]:
     """Includes ermlib's source, since a check can be mended without a new version number."""
     packages = sorted(f"{package.name} {package.version}" for package in distributions())
     sources = sorted(Path(ermlib.__file__).parent.rglob("*.py"))
-    return [sys.version, *packages, *(path.read_bytes().hex() for path in sources)]
+    search_path = os.environ.get("PYTHONPATH", "")
+    return [sys.version, search_path, *packages, *(path.read_bytes().hex() for path in sources)]
 
 
 def _digest(value: object) -> str:

@@ -1,21 +1,22 @@
 """Run one submission and score its checks."""
 
 import ast
+import builtins
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
-from nbformat.v4 import new_code_cell, new_output
-from nbgrader.utils import determine_grade
-
 from ermlib.checks.verdicts import NotAttempted
 from ermlib.course.grade.assignment import Assignment, Role, Slot
 from ermlib.course.grade.guarded_kernel import START_SECONDS, Kernel, Run
 from ermlib.course.grade.layout import Layout, in_master_order
+from ermlib.course.grade.names import names_in
 from ermlib.course.grade.outputs import Outputs
+from ermlib.course.grade.submission import STUDENT_ID
 
 MAX_INCIDENTS = 10  # bounds the time that one submission can take
+ROUNDING = 1e-9
 NOT_ATTEMPTED = (NotAttempted.__name__, "NotImplementedError")
 # These may be the fault of the grader's machine, so the instructor is told of them.
 NOTED_EXCEPTIONS = {
@@ -24,13 +25,6 @@ NOTED_EXCEPTIONS = {
     "ModuleNotFoundError": "imports a package that is not installed",
     "StdinNotImplementedError": "asks for keyboard input",
 }
-# Otherwise a later traceback through a function of that cell would quote the lines around it.
-FORGET_HIDDEN_SOURCE = """
-from linecache import cache
-for name, entry in list(cache.items()):
-    if len(entry) == 4 and "BEGIN HIDDEN" + " TESTS" in "".join(entry[2]):
-        del cache[name]
-"""
 
 
 @dataclass
@@ -39,6 +33,8 @@ class Result:
     notes: list[str] = field(default_factory=list)
     scores: dict[str, float] = field(default_factory=dict)
     verdicts: dict[str, str] = field(default_factory=dict)
+    mistakes: dict[str, str] = field(default_factory=dict)  # as the visible checks named them
+    worth_retrying: bool = False  # whether the grader's machine may be at fault
     order: list[int] = field(default_factory=list)  # positions in the layout, as they were run
     outputs: list[Outputs] = field(default_factory=list)  # one for each of `order`
 
@@ -54,9 +50,9 @@ def run_and_score(layout: Layout, assignment: Assignment, timeout: float, cancel
     results = []
     for order in orders:
         with tempfile.TemporaryDirectory(prefix="ermlib-", ignore_cleanup_errors=True) as scratch:
-            kernel = Kernel(Path(scratch), cancel)
+            kernel = Kernel(Path(scratch), assignment.files, cancel)
             try:
-                results.append(_Session(kernel, timeout).run(layout, order))
+                results.append(_Session(kernel, assignment, timeout).run(layout, order))
             finally:
                 kernel.stop()
         if all(results[-1].scores[slot.name] == slot.points for slot in assignment.checks):
@@ -67,11 +63,15 @@ def run_and_score(layout: Layout, assignment: Assignment, timeout: float, cancel
 class _Session:
     """One pass through a notebook, which goes on after a cell hangs or kills the kernel."""
 
-    def __init__(self, kernel: Kernel, timeout: float) -> None:
+    def __init__(self, kernel: Kernel, assignment: Assignment, timeout: float) -> None:
         self.kernel, self.timeout = kernel, timeout
         self.result = Result()
         self.finished: list[tuple[str, float]] = []
         self.incidents = 0
+        self.course_names: set[str] = set()  # those last defined as the released notebook does
+        self.redefined_builtins = vars(builtins).keys() & {
+            name for slot in assignment.slots for name in names_in(slot.master.source).defined
+        }
 
     def run(self, layout: Layout, order: list[int]) -> Result:
         self.result.order = order
@@ -81,13 +81,21 @@ class _Session:
             setting_up &= not slot or slot.role in (Role.OPEN, Role.LOCKED)
             place = slot.name if slot and slot.name else f"cell {at + 1}"
             outputs = Outputs()
+            if cell.kind == "code":
+                self.course_names -= names_in(cell.source).defined
+                self.course_names |= names_in(slot.released.source if slot else "").defined
             if slot and slot.role is Role.CHECK:
                 outputs = self._check(slot)
             elif cell.kind == "code" and cell.source.strip():
                 # The course's own imports are slow on a busy machine, and no student's fault.
                 ours = setting_up and slot and slot.role is Role.LOCKED
                 seconds = max(self.timeout, START_SECONDS) if ours else self.timeout
-                outputs = self._execute(cell.source, place, seconds).outputs
+                run = self._execute(cell.source, place, seconds)
+                outputs = run.outputs
+                if run.exception and STUDENT_ID.search(cell.source):
+                    self._note(f"STUDENT_ID was not set ({run.exception}), and may lack quotes")
+                elif run.exception and ours:
+                    self._note(f"{place}, which is the course's own code, raised {run.exception}")
             self.result.outputs.append(outputs)
         return self.result
 
@@ -100,6 +108,12 @@ class _Session:
         ):
             last = self._execute(_hidden_code(slot), slot.name, self.timeout, hidden=True)
         score = _score(slot, last)
+        if score is None:
+            ending = f"a {last.value}" if isinstance(last.value, str) else f"{last.value:g}"
+            self._note(
+                f"the test of {slot.name} ended in {ending}, "
+                f"which is no score from 0 to {slot.points:g}"
+            )
         if last.incident:
             verdict = last.incident
         elif visible.exception:
@@ -107,17 +121,20 @@ class _Session:
         elif last.exception:
             verdict = "passed the visible check, but failed a hidden test"
         else:
-            verdict = "passed" if score == slot.points else "partly passed"
-        self.result.scores[slot.name], self.result.verdicts[slot.name] = score, verdict
+            verdict = "passed" if score == slot.points else "partly passed" if score else "failed"
+        self.result.scores[slot.name], self.result.verdicts[slot.name] = score or 0.0, verdict
+        if visible.mistake:
+            self.result.mistakes[slot.name] = visible.mistake
         return visible.outputs
 
     def _execute(self, code: str, place: str, seconds: float, *, hidden: bool = False) -> Run:
         if not self._ensure_kernel():
             self._note("gave up after too many cells hung or crashed")
             return Run(Outputs(error="This cell was not run."), incident="not run")
-        run = self.kernel.run(code, seconds, remember=not hidden)
-        if hidden and self.kernel.running:
-            self.kernel.run_aside(FORGET_HIDDEN_SOURCE)
+        if hidden:
+            run = self.kernel.run_hidden(code, seconds, self.course_names, self.redefined_builtins)
+        else:
+            run = self.kernel.run(code, seconds)
         if run.incident:
             self.incidents += 1
             if self.result.status == "graded":
@@ -128,8 +145,10 @@ class _Session:
             self._note(f"{place} {problem}")
         elif not hidden:
             self.finished.append((code, seconds))
-        if run.exception in NOTED_EXCEPTIONS:
-            self._note(f"{place} {NOTED_EXCEPTIONS[run.exception]}")
+        lacks = [lack for cause, lack in NOTED_EXCEPTIONS.items() if cause in run.causes]
+        for lack in lacks:
+            self._note(f"{place} {lack}")
+        self.result.worth_retrying |= bool(run.incident or lacks)
         return run
 
     def _ensure_kernel(self) -> bool:
@@ -159,13 +178,12 @@ def _hidden_code(slot: Slot) -> str:
     return rest
 
 
-def _score(slot: Slot, run: Run) -> float:
-    """nbgrader's rule, without its zero for anything on stderr, such as a warning."""
+def _score(slot: Slot, run: Run) -> float | None:
+    """None if the test's last value is no valid score. A warning costs nothing."""
     if run.incident or run.exception:
         return 0.0
-    metadata = {"nbgrader": {"grade": True, "points": slot.points}}
-    outputs = [new_output("execute_result", {"text/plain": run.value})] if run.value else []
-    try:
-        return float(determine_grade(new_code_cell(metadata=metadata, outputs=outputs))[0] or 0)
-    except ValueError:  # the cell's value, read as partial credit, is more than its points
+    if run.value is None or run.value is True:
         return slot.points
+    if isinstance(run.value, str) or not -ROUNDING <= run.value <= slot.points + ROUNDING:
+        return None
+    return slot.points if run.value >= slot.points - ROUNDING else max(0.0, run.value)

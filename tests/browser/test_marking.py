@@ -1,0 +1,133 @@
+"""The marking and feedback pages in a real browser, opened from their files with no network."""
+
+from types import SimpleNamespace
+
+import pytest
+from browser.lecture_hall import offline_page
+from homework.grading_support import (
+    PIXEL,
+    answered,
+    cell_of,
+    grade,
+    grades_in,
+    insert_after,
+    rewritten,
+    save,
+    write_masters,
+)
+from nbformat.v4 import new_code_cell
+
+pytestmark = pytest.mark.slow
+
+RUN = "document.title='ran'"
+SVG = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30" onload="{RUN}">'
+    f'<script>top.{RUN}</script><image href="https://example.invalid/a.png"/></svg>'
+)
+MARKUP = (
+    f"</textarea></article></main><script>{RUN}</script><img src=x onerror={RUN}>{SVG}"
+    '<img src="https://example.invalid/b.png"><style>body{display:none}</style><input id="save">'
+)
+FORMULAS = rf"$\text{{{MARKUP}}}$ $$\href{{javascript:{RUN}}}{{x}}$$ [link](javascript:{RUN})"
+FILE_NAME = "c' onfocus=document.title=1 autofocus x='&lt;b&gt;"
+PHONE = {"width": 390, "height": 800}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    root = tmp_path_factory.mktemp("marking")
+    source, out = write_masters(root), root / "out"
+    long_formula = "$$" + " + ".join(f"x_{{{n}}}^2" for n in range(40)) + "$$"
+    picture = f"![image.png](data:image/png;base64,{PIXEL})"
+    save(answered(source, why=f"{long_formula}\n\n{picture}"), root / "in" / "a.ipynb")
+    save(answered(source, why="It just is."), root / "in" / "b.ipynb")
+    markup = answered(source, why=f"{MARKUP}\n\n{FORMULAS}\n\n![](attachment:a.svg)")
+    cell_of(markup, "why").attachments = {"a.svg": {"image/svg+xml": SVG}}
+    rewritten(markup, "student_id", f"STUDENT_ID = {MARKUP!r}")
+    bundles = [{"image/svg+xml": SVG}, {"text/markdown": MARKUP}, {"text/latex": FORMULAS}]
+    insert_after(markup, "question", new_code_cell(f"display(*{bundles!r}, raw=True)"))
+    rewritten(markup, "double", "pass")  # for a note, which names the file in the summary
+    save(markup, root / "in" / f"{FILE_NAME}.ipynb")
+
+    def run():
+        assert grade(source, root / "in", out) == 0
+        return grades_in(out)
+
+    run()
+    return SimpleNamespace(out=out, grade=run, marking=(out / "marking" / "why.html").as_uri())
+
+
+def save_marks(page, course):
+    with page.expect_download() as download:
+        page.keyboard.press("Control+s")
+    download.value.save_as(course.out / "marking" / download.value.suggested_filename)
+
+
+def values(page, selector):
+    return [box.input_value() for box in page.locator(selector).all()]
+
+
+def test_two_people_mark_by_keyboard_and_the_students_get_it(browser, course):
+    with offline_page(browser) as (page, _), offline_page(browser) as (other, _):
+        page.goto(course.marking)
+        assert "SECRET rubric" in page.inner_text("aside")
+        page.keyboard.press("Enter")
+        page.keyboard.type("4\n")
+        assert page.locator("input:invalid:focus").count() == 1
+        page.keyboard.press("Backspace")
+        page.keyboard.type("2,5")
+        page.keyboard.press("Tab")
+        page.keyboard.type("But $\\frac{1}{2}$ is **missing**.")
+        page.keyboard.press("Control+Enter")
+        page.keyboard.type("1\n")
+        page.reload()
+        assert values(page, "input") == ["2,5", "1", ""]
+        assert page.inner_text("[role=status]") == "1 of 3 to mark, 2 to save."
+        save_marks(page, course)
+
+        other.goto(course.marking)
+        other.locator("input").nth(1).fill("0")
+        other.locator("input").nth(2).fill("3")
+        save_marks(other, course)
+        assert [row["why"] for row in course.grade().values()] == ["2.5", "awaiting", "3"]
+
+        other.goto((course.out / "feedback" / "a.html").as_uri())
+        assert "Score: 6.5 of 7" in other.inner_text("body")
+        assert other.inner_text(".comment strong") == "missing"
+        top, bottom = (part.bounding_box() for part in other.locator(".comment mfrac mn").all())
+        assert top["y"] + top["height"] <= bottom["y"]
+
+        page.reload()
+        assert values(page, "input") == ["2.5", "", "3"]
+        assert "These marks conflict: 1; 0." in page.inner_text("main")
+        page.keyboard.press("Enter")
+        page.keyboard.type("0.5")
+        save_marks(page, course)
+        assert [row["why"] for row in course.grade().values()] == ["2.5", "0.5", "3"]
+
+
+@pytest.mark.parametrize("name", ["marking/why", f"feedback/{FILE_NAME}", "summary"])
+def test_markup_stays_inert_even_without_the_security_policy(browser, course, name, tmp_path):
+    text = (course.out / f"{name}.html").read_text(encoding="utf-8")
+    assert "default-src 'none'" in text
+    (tmp_path / "page.html").write_text(text.replace("Content-Security-Policy", "x"), "utf-8")
+    with offline_page(browser) as (page, outside):
+        page.goto((tmp_path / "page.html").as_uri())
+        assert "hw1" in page.title()
+        assert FILE_NAME in page.inner_text("body")
+        assert page.locator("script").count() == (name == "marking/why")
+        assert page.locator("input").count() == 3 * (name == "marking/why")
+        forbidden = "svg, body style, [onerror], [onload], [onfocus], [href^=javascript]"
+        assert page.locator(forbidden).count() == 0
+        figures = page.locator("img[src^='data:image/svg']").all()
+        assert [f.evaluate("f => f.naturalWidth") for f in figures] == [40, 40] * (
+            name != "summary"
+        )
+        assert outside == []
+
+
+@pytest.mark.parametrize("name", ["marking/why", "feedback/a", "summary"])
+def test_a_page_fits_a_phone(browser, course, name):
+    with offline_page(browser, PHONE) as (page, _):
+        page.goto((course.out / f"{name}.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

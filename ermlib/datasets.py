@@ -8,12 +8,36 @@ from ermlib.locations import COURSE_ROOT
 
 
 def load_diabetes() -> tuple[pd.DataFrame, pd.Series]:
-    """Ten measurements of 442 patients in raw units, and their disease progression a year on."""
+    """Ten measurements of 442 patients in raw units, and their disease progression a year on.
+
+    Returns
+    -------
+    U : DataFrame of shape (442, 10)
+    y : Series of shape (442,)
+
+    Examples
+    --------
+    >>> U, y = erm.load_diabetes()
+    >>> U.shape, y.name
+    ((442, 10), 'progression')
+    """
     return _load("diabetes.csv", "progression")
 
 
 def load_salaries() -> tuple[pd.DataFrame, pd.Series]:
-    """The ages of five people, and their yearly salaries."""
+    """The ages of five people, and their yearly salaries.
+
+    Returns
+    -------
+    U : DataFrame of shape (5, 1)
+    y : Series of shape (5,)
+
+    Examples
+    --------
+    >>> U, y = erm.load_salaries()
+    >>> list(U.columns), y.name
+    (['age'], 'salary')
+    """
     return _load("salaries.csv", "salary")
 
 

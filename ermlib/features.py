@@ -18,10 +18,14 @@ def center(X: Array) -> tuple[Array, Array]:
     return centered, mean + leftover
 
 
+@np.errstate(over="ignore")
 def root_mean_square(X: Array) -> Array:
     """Of each column, without squaring anything so large or small that it leaves float range."""
-    peak = np.abs(X).max(axis=0)
-    return peak * np.sqrt(np.mean((X / np.where(peak > 0, peak, 1)) ** 2, axis=0))
+    sizes = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
+    for j in np.flatnonzero((sizes < 1e-140) | (sizes > 1e140)):
+        peak = np.abs(X[:, j]).max()
+        sizes[j] = peak * np.sqrt(np.mean((X[:, j] / (peak or 1)) ** 2))
+    return sizes
 
 
 def column_scales(mean: Array, deviation: Array, standardize: bool) -> Array:
@@ -47,7 +51,11 @@ class FeatureMap:
         return cls(mean, column_scales(mean, root_mean_square(centered), standardize))
 
     def __call__(self, U: Array) -> Array:
-        return np.column_stack([np.ones(len(U)), (U - self.mean) / self.scale])
+        X = np.empty((len(U), 1 + U.shape[1]))
+        X[:, 0], X[:, 1:] = 1, U
+        X -= np.append(0, self.mean)  # in place, since U may be large
+        X /= np.append(1, self.scale)
+        return X
 
     @property
     def offset(self) -> Array:

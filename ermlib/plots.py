@@ -32,12 +32,31 @@ VALIDATION: dict[str, Any] = {"color": "#D62728", "linestyle": "--", "label": "v
 
 
 def use_style() -> None:
-    """Give every later figure large text and colours that suit colour-blind readers."""
+    """Give every later figure large text and colours that suit colour-blind readers.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> erm.plots.use_style()
+    >>> plt.rcParams["font.size"] > plt.rcParamsDefault["font.size"]
+    True
+    """
     plt.style.use(Path(__file__).with_name("course.mplstyle"))
 
 
 def show(alt: str) -> None:
-    """Display the current figure, with `alt` as its text for readers who cannot see it."""
+    """Display the current figure.
+
+    Parameters
+    ----------
+    alt : str
+        What the figure shows, for readers who cannot see it.
+
+    Examples
+    --------
+    >>> ax = erm.plots.risk_vs_sensitivity([9, 4, 1], [1, 2, 5])
+    >>> erm.plots.show("Risk falls as sensitivity rises.")
+    """
     if not plt.get_fignums():
         raise ValueError("there is no figure to show: draw it in the same cell, before show()")
     if get_ipython() is None:
@@ -54,7 +73,24 @@ def show(alt: str) -> None:
 
 
 def risk_vs_sensitivity(sensitivities: Any, risks: Any, *, ax: Axes | None = None) -> Axes:
-    """The trade-off along a path: one r(θ) and one training risk for each λ."""
+    """The trade-off along a path.
+
+    Parameters
+    ----------
+    sensitivities, risks : array-like of shape (L,)
+        r(θ) and the training risk, for each λ.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> erm.plots.risk_vs_sensitivity([9, 4, 1], [1, 2, 5]).get_xlabel()
+    'sensitivity r(θ)'
+    """
     ax = ax or plt.subplots()[1]
     ax.plot(sensitivities, risks, **TRAIN)
     ax.set(xlabel="sensitivity r(θ)", ylabel="empirical risk")
@@ -64,7 +100,29 @@ def risk_vs_sensitivity(sensitivities: Any, risks: Any, *, ax: Axes | None = Non
 def regularization_path(
     lams: Any, thetas: Any, names: Iterable[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Each component of θ against λ. `thetas` has one θ per λ; `names` makes a legend."""
+    """Each component of θ against λ.
+
+    Parameters
+    ----------
+    lams : array-like of shape (L,)
+    thetas : array-like of shape (L, d)
+        One θ per λ.
+    names : d strings, optional
+        For a legend.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> lams = [0.1, 1, 10]
+    >>> thetas = erm.regularization_path(np.eye(2), [4, 1], lams)
+    >>> len(erm.plots.regularization_path(lams, thetas, ["age", "bmi"]).lines)
+    2
+    """
     lams, order = _sorted_lams(lams)
     paths = _along_lams(np.asarray(thetas).T, lams, "thetas").reshape(-1, len(lams))
     labels = [None] * len(paths) if names is None else [str(name) for name in names]
@@ -87,7 +145,24 @@ def validation_curve(
 ) -> Axes:
     """Training and validation risk against λ.
 
-    Risks of shape folds × λ are averaged, with a band of one standard error for validation.
+    Parameters
+    ----------
+    lams : array-like of shape (L,)
+    train_risks, validation_risks : array-like of shape (L,) or (K, L)
+        K folds are averaged, with a band of one standard error for validation.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> search = erm.search_lambda(*erm.load_diabetes(), np.logspace(-5, 4, 10))
+    >>> ax = erm.plots.validation_curve(search.lams, search.train_risks, search.fold_risks)
+    >>> [line.get_label() for line in ax.lines]
+    ['training', 'validation']
     """
     lams, order = _sorted_lams(lams)
     train = _along_lams(train_risks, lams, "train_risks")[:, order]
@@ -107,7 +182,24 @@ def validation_curve(
 
 
 def folds(pairs: Iterable[Sequence[Any]], *, ax: Axes | None = None) -> Axes:
-    """Which rows train and which validate, for each (train, validation) pair of row positions."""
+    """Which rows train and which validate, in each fold.
+
+    Parameters
+    ----------
+    pairs : iterable of (train, validation)
+        Row positions, as a scikit-learn splitter's `split` gives them.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> erm.plots.folds([([0, 1], [2, 3]), ([2, 3], [0, 1])]).get_ylabel()
+    'fold'
+    """
     ax = ax or plt.subplots()[1]
     for k, pair in enumerate(pairs, start=1):
         for rows, style, hatch in zip(pair, (TRAIN, VALIDATION), (None, "//"), strict=True):

@@ -26,6 +26,7 @@ class Regularizer:
         object.__setattr__(self, "__class__", type(globals()[state["name"]]))
 
 
+@dataclass(frozen=True, repr=False)
 class Ridge(Regularizer):
     """The ridge regularizer, r(θ) = Σ θᵢⱼ², for θ of shape (d,) or (d, m).
 
@@ -41,6 +42,7 @@ class Ridge(Regularizer):
         return float(np.sum(as_floats(theta, "theta") ** 2))
 
 
+@dataclass(frozen=True, repr=False)
 class L1(Regularizer):
     """The ℓ1 regularizer, r(θ) = Σ |θᵢⱼ|, for θ of shape (d,) or (d, m). It makes θ sparse.
 

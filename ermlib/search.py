@@ -45,7 +45,7 @@ class LambdaSearch:
 
     Examples
     --------
-    >>> search = erm.search_lambda(*erm.load_diabetes(), [0.001, 0.1, 10], cv=5)
+    >>> search = erm.search_lambda(*erm.load_diabetes(), [0, 0.1, 10], cv=5)
     >>> search.fold_risks.shape
     (5, 3)
     >>> search.predictor.lam == search.best_lam

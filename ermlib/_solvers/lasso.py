@@ -55,5 +55,5 @@ def _is_optimal(X: Array, y: Array, lams: Array, thetas: Array, sizes: Array) ->
     """For each λ: is the risk's slope −λ sign(θⱼ) where θⱼ ≠ 0, and within ±λ elsewhere?"""
     slopes, lams = 2 * (thetas @ X.T - y) @ X / len(X), lams[:, None]
     excess = np.where(thetas == 0, np.abs(slopes) - lams, np.abs(slopes + lams * np.sign(thetas)))
-    rounding = 1e-13 * sizes * root_mean_square(y)
+    rounding = 1e-13 * sizes * root_mean_square(y[:, None])
     return np.all(excess <= 1e-7 * lams + rounding, axis=1)

@@ -44,12 +44,14 @@ class PiecewiseSolver:
             problem = replace(risk, l1=(risk.size * (lam * scales)).clip(max=steepest))
         if self.newton is None:
             return _solve_near_kinks(problem)
-        start = self.newton.w
-        try:
+        w = self.newton.w
+        with suppress(NotSolved):
             return _certified(self.newton.iterates(problem))
-        except NotSolved:
-            self.newton.move_to(_certified(interior_point(problem, start)))
-            return self.newton.w
+        try:
+            w = _certified(interior_point(problem, w))
+            return w
+        finally:  # the next λ must not start from where Newton's method lost its way
+            self.newton.move_to(w)
 
 
 def _solve_near_kinks(problem: Problem) -> Array:

@@ -100,7 +100,7 @@ def interior_point(problem: Problem, w: Array) -> Iterates:
         weights, mu = 1 / (softness + ratio[0] + ratio[1]), product.mean()
         hessian = _gram(X, weights) + np.diag(problem.ridge)
         # Where several w are best, the system turns singular. A nudge keeps it solvable.
-        factor, failed = dpotrf(hessian + 1e-14 * np.diag(np.diag(hessian)))
+        factor, failed = dpotrf(hessian + 1e-15 * np.diag(np.diag(hessian)))
         if failed or not mu > 1e-20 * problem.size / n:
             return
         target = np.zeros_like(slack)  # for slack · dual, over slack
@@ -113,7 +113,7 @@ def interior_point(problem: Problem, w: Array) -> Iterates:
             step = 0.999 / max(0.999, -(d_slack / slack).min(), -(d_dual / dual).min())
             if not is_corrector:
                 reached = np.mean((slack + step * d_slack) * (dual + step * d_dual))
-                target = (mu * (reached / mu) ** 3 - d_slack * d_dual) / slack
+                target = (mu * (reached / mu) ** 3 - step * d_slack * d_dual) / slack
         w, u = w + step * dw, u + step * du
         slack, dual = slack + step * d_slack, dual + step * d_dual
 

@@ -42,6 +42,38 @@ def test_bad_data(fit, inputs, outcomes, message):
         FITS[fit](inputs, outcomes, 0.1)
 
 
+@pytest.mark.parametrize("fit", FITS)
+def test_dropping_different_rows_from_each_side_is_refused(fit):
+    inputs, outcomes = erm.load_diabetes()
+    inputs.loc[3, "bmi"] = outcomes[400] = np.nan
+    with pytest.raises(
+        ValueError, match="row labels: only [UX] has 400 and only [yY] has 3.*align"
+    ):
+        FITS[fit](inputs.dropna(), outcomes.dropna(), 0.1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("labels", [list("wxyz"), range(4)])
+def test_labels_with_nothing_in_common_pair_by_position(labels):
+    expected = erm.least_squares(U.to_numpy(), y.to_numpy())
+    assert np.array_equal(erm.least_squares(U, y.set_axis(labels)), expected)
+
+
+@pytest.mark.parametrize("fit", FITS)
+def test_counting_from_zero_on_one_side_pairs_by_position_with_one_warning(fit):
+    with pytest.warns(UserWarning, match="paired by position.*has 7, 9 and.*has 0, 3") as caught:
+        FITS[fit](U.set_axis([2, 7, 1, 9]), y.reset_index(drop=True), 0.1)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_predictions_and_outcomes_are_held_to_their_labels_too():
+    with pytest.raises(ValueError, match="row labels: only y_hat has 'p' and only y has 's'"):
+        erm.rmse(y[:3], y[1:])
+    with pytest.raises(ValueError, match="column labels: only y_hat has 'age'"):
+        erm.rmse(U, U.set_axis(["bmi", "height"], axis=1))
+    assert erm.rmse(U, U.set_axis(["years", "bmi"], axis=1)) == 0
+
+
 @pytest.mark.parametrize("fit", [name for name in FITS if name != "least_squares"])
 @pytest.mark.parametrize("lam", [-1, np.nan, np.inf, "0.3", None])
 def test_bad_lambda(fit, lam):

@@ -54,6 +54,17 @@ def test_a_badly_conditioned_polynomial_keeps_six_digits():
     assert_allclose(erm.least_squares(X, y), exact_ridge(X, y, 0), rtol=1e-6)
 
 
+@pytest.mark.parametrize("dependent", [False, True])
+def test_many_rows_are_factorized_in_blocks_with_the_same_answer(dependent):
+    X, y = random_problem(0, 12, 4, constant_feature=True)
+    X *= [1, 1e-150, 1e150, 1]
+    if dependent:
+        X[:, 1] = 2 * X[:, 3]
+    tall, outcomes = np.tile(X, (400, 1)), np.tile(y, 400)  # repeats leave the risk as it is
+    exact = exact_ridge(X, y, 1e-310, constant_feature=True)
+    assert_allclose(erm.ridge_regression(tall, outcomes, 0, constant_feature=True), exact, 1e-8)
+
+
 def test_the_constant_may_be_any_column_and_any_value():
     X, y = random_problem(0, 9, 4)
     X[:, 2] = -3

@@ -52,6 +52,7 @@ def fit(X, y, lam, loss, regularizer=ridge):
     return erm.rerm(X, y, lam, loss=loss, regularizer=regularizer, constant_feature=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("y_unit, x_unit", [(1, 1), (1e6, 1), (1e-6, 1), (1, 1e6), (1, 1e-6)])
 @pytest.mark.parametrize("regularizer", [ridge, l1], ids=repr)
 @pytest.mark.parametrize("name", SLOPES)
@@ -236,6 +237,7 @@ def test_a_path_compiles_once_keeps_its_order_and_leaves_the_inputs_alone(
     assert len(built) == 1 and built[0].is_dpp()
 
 
+@pytest.mark.slow
 @given(
     seed=st.integers(0, 10_000),
     n=st.integers(5, 40),

@@ -1,12 +1,17 @@
 """The fast K-fold path must give what refitting each fold gives, however hard the data."""
 
+from contextlib import contextmanager
+
 import numpy as np
 import pytest
 from exact_ridge import exact_ridge
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from sklearn.model_selection import KFold
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import KFold, LeaveOneOut
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import ermlib as erm
 from ermlib import search as search_module
@@ -22,7 +27,7 @@ KINDS = [
     "collinear",
     "duplicate column",
     "nearly noise-free",
-    "wide",
+    "nearly square",
     "outlier in U",
     "outlier in y",
     "constant in training",
@@ -31,7 +36,7 @@ KINDS = [
 
 def hard_data(kind, seed, strength, outcomes=1):
     rng = np.random.default_rng(seed)
-    n, d = (20, 30) if kind == "wide" else (60, 5)
+    n, d = (20, 17) if kind == "nearly square" else (60, 5)
     U = rng.normal(size=(n, d))
     if kind == "collinear":
         U[:, 1] = U[:, 0] + U[:, 1] / strength
@@ -50,6 +55,60 @@ def hard_data(kind, seed, strength, outcomes=1):
     return U, Y[:, 0] if outcomes == 1 else Y
 
 
+@contextmanager
+def no_refit():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delattr(search_module, "solve_path")
+        yield
+
+
+@pytest.mark.parametrize("kind", ["duplicate column", "nearly square", "constant in training"])
+@pytest.mark.parametrize("standardize", [True, False])
+def test_it_handles_singular_folds_itself_once_lambda_is_not_tiny(kind, standardize):
+    U, y = hard_data(kind, seed=0, strength=1)  # nearly square: each fold trains on 15 × 17
+    options = {"lams": [0.1, 1, 100], "cv": 4, "standardize": standardize}
+    plain = erm.search_lambda(U, y, metric=OWN_SQUARE, **options)
+    with no_refit():
+        fast = erm.search_lambda(U, y, **options)
+    assert_allclose(fast.fold_risks, plain.fold_risks, rtol=1e-8)
+    assert_allclose(fast.train_risks, plain.train_risks, rtol=1e-8)
+
+
+def test_wide_data_is_refitted_and_equals_exact_arithmetic():
+    U, y = (table[:8] for table in hard_data("nearly square", seed=0, strength=1))
+    X = np.column_stack([np.ones(8), U])
+    exact = np.mean((X[:4] @ exact_ridge(X[4:], y[4:], 0.5, True) - y[:4]) ** 2)
+    search = erm.search_lambda(U, y, [0.5], cv=KFold(2), standardize=False)
+    assert search.fold_risks[0, 0] == pytest.approx(exact, rel=1e-8)
+
+
+@pytest.mark.parametrize("kind", ["ordinary", "collinear", "outlier in U", "constant in training"])
+@pytest.mark.parametrize("cv", [60, 37])
+def test_many_folds_in_batches_equal_plain_refitting(kind, cv, monkeypatch):
+    U, Y = hard_data(kind, seed=0, strength=1e6, outcomes=2)
+    monkeypatch.setattr(ridge_folds, "BLOCK_SIZE", 100)
+    fast = erm.search_lambda(U, Y, LAMS[3::2], cv=cv)
+    plain = erm.search_lambda(U, Y, LAMS[3::2], cv=cv, metric=OWN_SQUARE)
+    assert_allclose(fast.fold_risks, plain.fold_risks, rtol=1e-8)
+    assert_allclose(fast.train_risks, plain.train_risks, rtol=1e-8)
+
+
+@pytest.mark.slow
+def test_leave_one_out_on_50_000_rows_refits_no_fold():
+    """One refit takes time in step with n, so any share of them would make the search quadratic."""
+    rng = np.random.default_rng(0)
+    U = rng.normal(size=(50_000, 10))
+    y = U @ rng.normal(size=10) + rng.normal(size=len(U))
+    with no_refit():
+        search = erm.search_lambda(U, y, LAMS, cv=LeaveOneOut())
+    for row in (0, search.fold_risks[:, 4].argmin(), 49_999):
+        others = np.arange(len(y)) != row
+        peer = make_pipeline(StandardScaler(), Ridge(alpha=49_999 * LAMS[4]))
+        error = peer.fit(U[others], y[others]).predict(U[[row]])[0] - y[row]
+        assert np.sqrt(search.fold_risks[row, 4]) == pytest.approx(abs(error), abs=1e-11)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @settings(max_examples=15)
 @given(

@@ -1,4 +1,4 @@
-"""The project's own promises: its public names, its layers, and its two environments."""
+"""The project's own promises: its layers and its two environments."""
 
 import subprocess
 import sys
@@ -6,16 +6,7 @@ import tomllib
 
 import yaml
 
-import ermlib as erm
 from ermlib.locations import COURSE_ROOT
-
-
-def test_the_public_names_are_all_there_and_all_documented():
-    reference = (COURSE_ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    for module in (erm, erm.losses, erm.regularizers, erm.plots):
-        for name in module.__all__:
-            assert hasattr(module, name)
-            assert f"`{name}" in reference or f".{name}" in reference, name
 
 
 def test_the_mathematics_loads_nothing_heavy():

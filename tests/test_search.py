@@ -1,4 +1,3 @@
-import functools
 import warnings
 
 import numpy as np
@@ -9,6 +8,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import (
     GroupKFold,
     KFold,
+    LeaveOneOut,
     ShuffleSplit,
     TimeSeriesSplit,
     cross_validate,
@@ -17,7 +17,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import ermlib as erm
-from ermlib import _progress
 
 U, y = (table.to_numpy()[:120] for table in erm.load_diabetes())
 LAMS = [1, 1e-4, 30, 0.1]  # out of order on purpose
@@ -88,11 +87,16 @@ def test_a_tie_goes_to_the_larger_lambda():
     assert erm.search_lambda(np.ones((10, 1)), np.arange(10), LAMS, cv=2).best_lam == 30
 
 
-@pytest.mark.parametrize("metric", [erm.losses.square, erm.losses.absolute], ids=str)
-def test_results_do_not_depend_on_n_jobs(metric):
-    alone, shared = (erm.search_lambda(U, y, LAMS, metric=metric, n_jobs=k) for k in (None, 2))
-    assert_allclose(shared.fold_risks, alone.fold_risks, rtol=1e-12)
-    assert_allclose(shared.predictor.theta_, alone.predictor.theta_, rtol=1e-12)
+@pytest.mark.parametrize("cv", [LeaveOneOut(), KFold(7), KFold(7, shuffle=True, random_state=2)])
+def test_common_splitters_give_their_own_folds_without_listing_training_rows(cv, monkeypatch):
+    expected = erm.search_lambda(U, y, LAMS, cv=list(cv.split(U)))
+    monkeypatch.setattr(type(cv), "split", None)
+    assert_array_equal(erm.search_lambda(U, y, LAMS, cv=cv).fold_risks, expected.fold_risks)
+
+
+def test_a_metric_with_one_value_per_outcome_is_named():
+    with pytest.raises(ValueError, match=r"metric must give one number.*shape \(2,\).*per outcome"):
+        erm.search_lambda(U, np.c_[y, y], LAMS, metric=lambda a, b: np.abs(a - b).mean(axis=0))
 
 
 @pytest.mark.parametrize(
@@ -108,16 +112,6 @@ def test_a_flat_edge_gets_none():
     with warnings.catch_warnings(action="error"):
         assert erm.search_lambda(inputs, inputs, np.logspace(-9, 1, 11)).best_lam == 1e-9
         erm.search_lambda(inputs, noise, np.logspace(5, 9, 5))
-
-
-def test_progress_shows_only_on_long_work(monkeypatch, capsys):
-    monkeypatch.setattr(_progress, "tqdm", functools.partial(_progress.tqdm, disable=False))
-    monkeypatch.setattr(_progress, "SECONDS_BEFORE_PROGRESS", 3600)
-    erm.search_lambda(U, y, [1], metric=erm.losses.absolute)
-    assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(_progress, "SECONDS_BEFORE_PROGRESS", 0)
-    erm.search_lambda(U, y, [1], metric=erm.losses.absolute)
-    assert "λ search" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

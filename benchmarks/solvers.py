@@ -1,95 +1,126 @@
-"""The numerical solvers beside their peers, on diabetes. Exits with 1 if a target is missed.
+"""The robust losses and the lasso beside their peers: python benchmarks/solvers.py [ROW ...]
 
-    python benchmarks/solvers.py [--repeats 9]
-
-The two sides take turns on one BLAS thread. Each ratio is of the sides' best times.
+Each row first checks that both sides reach the same answer. A slow peer is timed once.
 """
 
-import argparse
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import partial
 
 import cvxpy as cp
 import numpy as np
-from sklearn.linear_model import LassoCV
+from measuring import Ratio, growth, run, timed
+from sklearn.linear_model import HuberRegressor, LassoCV, QuantileRegressor
 from sklearn.model_selection import KFold
-from threadpoolctl import threadpool_limits
+from sklearn.preprocessing import scale
 
 import ermlib as erm
-from ermlib._validation import Array
+from ermlib.losses import absolute, huber, tilted
+from ermlib.regularizers import Regularizer, l1, ridge
 
-U, y = (table.to_numpy() for table in erm.load_diabetes())
-STANDARDIZED = (U - U.mean(axis=0)) / U.std(axis=0)
-X = np.column_stack([np.ones(len(y)), STANDARDIZED])
-PATH_LAMS, SEARCH_LAMS = np.logspace(-5, 4, 30), np.logspace(-1, 2, 50)
+ROWS, LAM = 20_000, 0.01
 FOLDS = KFold(10, shuffle=True, random_state=0)
 
 
-def our_path() -> Array:
-    loss = erm.losses.absolute
-    return erm.regularization_path(X, y, PATH_LAMS, loss=loss, constant_feature=True)
+def synthetic(n: int) -> tuple[np.ndarray, np.ndarray]:
+    """50 normal inputs, and noise with heavy tails."""
+    rng = np.random.default_rng(0)
+    U = rng.standard_normal((n, 50))
+    return U, U @ rng.standard_normal(50) + rng.standard_t(3, n)
 
 
-def one_problem_per_lambda() -> Array:
-    path = []
-    for lam in PATH_LAMS:
-        theta = cp.Variable(X.shape[1])
-        objective = cp.sum(cp.abs(X @ theta - y)) / len(y) + lam * cp.sum_squares(theta[1:])
-        cp.Problem(cp.Minimize(objective)).solve(solver=cp.CLARABEL)
-        path.append(theta.value)
-    return np.array(path)
+def fit(
+    U: np.ndarray, y: np.ndarray, loss: erm.Loss, regularizer: Regularizer, lam: float = LAM
+) -> np.ndarray:
+    model = erm.LinearPredictor(lam, loss=loss, regularizer=regularizer, standardize=False)
+    return model.fit(U, y).theta_
 
 
-def our_search() -> Array:
-    return erm.search_lambda(U, y, SEARCH_LAMS, cv=FOLDS, regularizer=erm.regularizers.l1).mean
+def check_objectives(
+    U: np.ndarray,
+    y: np.ndarray,
+    loss: erm.Loss,
+    regularizer: Regularizer,
+    theirs: np.ndarray,
+    lam: float = LAM,
+) -> None:
+    ours, peer = (
+        erm.empirical_risk(loss, theta[0] + U @ theta[1:], y) + lam * regularizer(theta[1:])
+        for theta in (fit(U, y, loss, regularizer, lam), theirs)
+    )
+    print(f"  objectives: {ours:.10g}, and the peer's {peer:.10g}")
+    np.testing.assert_allclose(ours, peer, rtol=1e-6)
 
 
-def lasso_cv() -> Array:
-    """It is spared the standardizing, which we do inside each fold."""
-    peer = LassoCV(alphas=SEARCH_LAMS / 2, cv=FOLDS).fit(STANDARDIZED, y)
-    return peer.mse_path_.mean(axis=1)[::-1]
+def with_clarabel(U: np.ndarray, y: np.ndarray, loss: erm.Loss) -> np.ndarray:
+    theta = cp.Variable(1 + U.shape[1])
+    # With ŷ as a variable, U appears in the problem once, which is the faster form.
+    y_hat = cp.Variable(len(y))
+    objective = cp.sum(loss.convex(y_hat, y)) + len(y) * LAM * cp.sum_squares(theta[1:])
+    cp.Problem(cp.Minimize(objective), [y_hat == theta[0] + U @ theta[1:]]).solve(cp.CLARABEL)
+    return theta.value
 
 
-def path_objectives(path: Array) -> Array:
-    return np.abs(path @ X.T - y).mean(axis=1) + PATH_LAMS * np.sum(path[:, 1:] ** 2, axis=1)
+def with_quantile_regressor(U: np.ndarray, y: np.ndarray, loss: erm.Loss) -> np.ndarray:
+    peer = QuantileRegressor(quantile=loss.tau, alpha=LAM).fit(U, y)
+    return np.append(peer.intercept_, peer.coef_)
 
 
-def best_times(ours: Callable[[], Array], peer: Callable[[], Array], repeats: int) -> Array:
-    times = np.empty((repeats, 2))
-    for row in times:
-        for side, work in enumerate((ours, peer)):
-            start = time.perf_counter()
-            work()
-            row[side] = time.perf_counter() - start
-    return times.min(axis=0)
+def one_fit(loss: erm.Loss, regularizer: Regularizer) -> Iterator[Ratio]:
+    peer, name, target = (with_clarabel, "CVXPY with Clarabel", 30)
+    if regularizer == l1:
+        peer, name, target = (with_quantile_regressor, "QuantileRegressor", 20)
+    U, y = synthetic(ROWS)
+    seconds, theirs = timed(lambda: peer(U, y, loss))
+    check_objectives(U, y, loss, regularizer, theirs)
+    small, large = (partial(fit, *synthetic(n), loss, regularizer) for n in (ROWS, 10 * ROWS))
+    yield Ratio(f"speed-up over {name}", seconds, timed(small, 5)[0], at_least=target)
+    yield from growth(small, large, repeats=3)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=9)
-    repeats = parser.parse_args().repeats
+def absolute_ridge() -> Iterator[Ratio]:
+    """one fit, 20,000 x 50"""
+    return one_fit(absolute, ridge)
 
-    # A race counts only if both sides reach the same answer. This also warms them up.
-    objectives = path_objectives(our_path()), path_objectives(one_problem_per_lambda())
-    np.testing.assert_allclose(*objectives, rtol=1e-6)
-    np.testing.assert_allclose(our_search(), lasso_cv(), rtol=1e-2)
 
-    with threadpool_limits(1):
-        path = best_times(our_path, one_problem_per_lambda, repeats)
-        search = best_times(our_search, lasso_cv, repeats)
-    speedup, cost = path[1] / path[0], search[0] / search[1]
-    rows = [
-        ("Absolute loss, ridge, 30 values of lambda", path, speedup >= 1.5,
-         f"{speedup:.2f} times faster than one CVXPY problem each (target: at least 1.5)"),
-        ("Lasso search, 10 folds, 50 values of lambda", search, cost <= 3,
-         f"{cost:.2f} times the time of LassoCV (target: at most 3)"),
-    ]  # fmt: skip
-    for work, (ours, peer), met, ratio in rows:
-        print(f"{work}: {1000 * ours:.0f} ms, peer {1000 * peer:.0f} ms")
-        print(f"  {ratio}: {'met' if met else 'MISSED'}")
-    return int(not all(row[2] for row in rows))
+def tilted_ridge() -> Iterator[Ratio]:
+    """one fit, tau = 0.9, 20,000 x 50"""
+    return one_fit(tilted(0.9), ridge)
+
+
+def tilted_l1() -> Iterator[Ratio]:
+    """one fit, tau = 0.9, 20,000 x 50"""
+    return one_fit(tilted(0.9), l1)
+
+
+def huber_search() -> Iterator[Ratio]:
+    """10 folds x 37 values of lambda, 20,000 x 50"""
+    (U, y), lams = synthetic(ROWS), np.logspace(-5, 4, 37)
+    seconds = 0.0
+    for train, _ in FOLDS.split(U):
+        X, outcomes = scale(U[train]), y[train]
+        peers = [HuberRegressor(epsilon=1.35, alpha=len(X) * lam) for lam in lams]
+        seconds += sum(timed(partial(peer.fit, X, outcomes))[0] for peer in peers)
+    # The peer also fits a scale σ. At that σ, its problem is ours with δ = 1.35 σ and λ times σ.
+    for lam, peer in zip(lams[::12], peers[::12], strict=True):
+        theirs = np.append(peer.intercept_, peer.coef_)
+        check_objectives(X, outcomes, huber(1.35 * peer.scale_), ridge, theirs, lam * peer.scale_)
+    search = partial(erm.search_lambda, lams=lams, cv=FOLDS, loss=huber(1.35))
+    small, large = (partial(search, *synthetic(n)) for n in (ROWS, 10 * ROWS))
+    yield Ratio("speed-up over 370 fits of HuberRegressor", seconds, timed(small)[0], at_least=2)
+    yield from growth(small, large, repeats=1)
+
+
+def lasso_search() -> Iterator[Ratio]:
+    """10 folds x 50 values of lambda, diabetes"""
+    U, y = (table.to_numpy() for table in erm.load_diabetes())
+    # The peer is spared the standardizing, which we do inside each fold.
+    X, lams = scale(U), np.logspace(-1, 2, 50)
+    ours, search = timed(lambda: erm.search_lambda(U, y, lams, cv=FOLDS, regularizer=l1), 9)
+    theirs, peer = timed(lambda: LassoCV(alphas=lams / 2, cv=FOLDS).fit(X, y), 9)
+    np.testing.assert_allclose(search.mean, peer.mse_path_.mean(axis=1)[::-1], rtol=1e-2)
+    yield Ratio("time over LassoCV", ours, theirs, at_most=3)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run(__doc__, absolute_ridge, tilted_ridge, tilted_l1, huber_search, lasso_search))

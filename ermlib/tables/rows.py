@@ -9,7 +9,7 @@ from ermlib._validation import listed
 Rows = dict[int, list[str]]
 
 HEAD_ROWS = 200  # how far down the header is looked for
-# The worst table within these limits fits in 6 GB: see benchmarks/tables.py.
+# Set for 6 GB of memory; `benchmarks/tables.py --limits` tries the costliest tables.
 LIMITS = {"rows": 4_000_000, "columns": 100_000, "cells": 20_000_000}
 
 

@@ -1,6 +1,8 @@
 """Any convex loss, by CVXPY and Clarabel. docs/solvers.md describes the method."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import RLock
 from typing import Any
 
 import cvxpy as cp
@@ -22,6 +24,14 @@ ATTEMPTS: list[dict[str, Any]] = [
     TOLERANCES | {"static_regularization_constant": constant, "max_step_fraction": step}
     for constant, step in ((1e-12, 0.99), (1e-10, 0.9), (1e-8, 0.8))
 ]
+_LOCK = RLock()
+
+
+@contextmanager
+def _one_thread_at_a_time() -> Iterator[None]:
+    """CVXPY 1.6 keeps its compiler's state in a global variable, which threads would corrupt."""
+    with _LOCK:
+        yield
 
 
 class ConvexSolver:
@@ -30,6 +40,7 @@ class ConvexSolver:
     λ enters only through CVXPY parameters, so one compilation serves a whole path.
     """
 
+    @_one_thread_at_a_time()
     def __init__(self, data: ScaledData) -> None:
         self.data, self.X, self.units = data, data.X, data.units
         units, of_ratio = data.units, data.units.loss._of_ratio
@@ -55,6 +66,7 @@ class ConvexSolver:
         # Times n, or each row's slope would be 1/n, and on many rows be lost in the tolerances.
         self.problem = cp.Problem(cp.Minimize(n * (risk + penalty)), [link])
 
+    @_one_thread_at_a_time()
     def __call__(self, lam: float) -> Array:
         data, loss = self.data, self.units.loss
         # A heavy penalty with no free constant pushes fractional predictions far below y, to

@@ -135,7 +135,9 @@ def jupyter_lab(root, scratch):
         lab.reset()
     finally:
         server.terminate()
-        server.wait(60)
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(60)
+        server.kill()
 
 
 def wait_for_lab(server, runtime, token, settings, log):

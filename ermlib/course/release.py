@@ -5,7 +5,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from ermlib.course.assignment_files import companion_files, released_path, withheld_files
+from ermlib.course.assignment_files import released_path, withheld_files
 from ermlib.course.destination import write_whole
 from ermlib.course.errors import CommandError, require_teach_extra
 from ermlib.course.notebooks import (
@@ -36,6 +36,8 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require_teach_extra("release", "nbgrader")
+    from ermlib.course.grade.assignment import load_assignment
+
     masters = find_masters(arguments.source, arguments.assignments).values()
     texts = {released_path(master): released_text(master) for master in masters}
     if edited := [str(path) for path, text in texts.items() if _has_been_typed_in(path, text)]:
@@ -43,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
             f"nothing was written, because someone has edited {', '.join(edited)}: move that work "
             "out of the release folder or delete it, and make changes in the master"
         )
-    companions = {master: companion_files(master) for master in masters}
+    companions = {master: load_assignment(master).files for master in masters}
     for master in masters:
         _require_gradable(master, companions[master])
     for master in masters:
@@ -83,9 +85,6 @@ def holds(path: Path, content: bytes) -> bool:
 
 def _require_gradable(master: Path, companions: dict[str, bytes]) -> None:
     """The master must pass its own tests, among just the files that a student will have."""
-    from ermlib.course.grade.assignment import load_assignment
-
-    load_assignment(master)
     with tempfile.TemporaryDirectory(prefix="ermlib-", ignore_cleanup_errors=True) as scratch:
         for name, content in companions.items():
             write_whole(Path(scratch, name), content)

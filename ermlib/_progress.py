@@ -26,24 +26,32 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
         miniters=0,
         smoothing=0,
     )
-    lock, done = Lock(), Event()
+    lock = Lock()
 
     def advance(fits: int) -> None:
         with lock:
             bar.update(fits)
 
-    def keep_time() -> None:  # tqdm draws only when updated, and one fit can take minutes
+    with bar:
+        yield advance
+
+
+@contextmanager
+def _ticking(progress: Callable[[int], None]) -> Iterator[None]:
+    """tqdm draws only when updated, and one fit can take minutes."""
+    done = Event()
+
+    def keep_time() -> None:
         while not done.wait(0.25):
-            advance(0)
+            progress(0)
 
     clock = Thread(target=keep_time, daemon=True)
     clock.start()
     try:
-        yield advance
+        yield
     finally:
         done.set()
         clock.join()
-        bar.close()
 
 
 def run_folds(
@@ -53,16 +61,20 @@ def run_folds(
     progress: Callable[[int], None],
 ) -> Iterator[tuple[Any, Array]]:
     """Each fold's key and its risks (2 × λ), in the order in which the folds finish."""
-    if not folds or effective_n_jobs(n_jobs) == 1:
-        yield from ((key, validate(fold, progress)) for key, fold in folds.items())
+    if not folds:
         return
-    try:
-        parallel = Parallel(n_jobs, return_as="generator_unordered")
-    except ValueError:  # the multiprocessing backend hands back all results together
-        parallel = Parallel(n_jobs)
-    for key, risks in parallel(delayed(_keyed)(key, validate, fold) for key, fold in folds.items()):
-        progress(risks.shape[1])
-        yield key, risks
+    with _ticking(progress):
+        if effective_n_jobs(n_jobs) == 1:
+            yield from ((key, validate(fold, progress)) for key, fold in folds.items())
+            return
+        try:
+            parallel = Parallel(n_jobs, return_as="generator_unordered")
+        except ValueError:  # the multiprocessing backend hands back all results together
+            parallel = Parallel(n_jobs)
+        jobs = (delayed(_keyed)(key, validate, fold) for key, fold in folds.items())
+        for key, risks in parallel(jobs):
+            progress(risks.shape[1])
+            yield key, risks
 
 
 def _keyed(key: Any, validate: Callable[..., Array], fold: Fold) -> tuple[Any, Array]:

@@ -84,11 +84,14 @@ def excess_bound(X, y, theta, lam, loss, regularizer, constant_feature=True, siz
             costs.append((step * reach * np.abs(change))[change != 0])
     # The factor keeps HiGHS's own tolerances far below the bounds that the tests ask for.
     factor = 1e4
-    result = linprog(
-        factor * np.concatenate(costs),
-        A_eq=factor * np.hstack(columns),
-        b_eq=-factor * effects @ here,
-        bounds=(0, 1),
-        options={"presolve": False},
-    )
-    return result.fun / factor if result.success else np.inf
+    for presolve in (False, True):  # HiGHS can break down either way
+        result = linprog(
+            factor * np.concatenate(costs),
+            A_eq=factor * np.hstack(columns),
+            b_eq=-factor * effects @ here,
+            bounds=(0, 1),
+            options={"presolve": presolve},
+        )
+        if result.success:
+            return result.fun / factor
+    return np.inf

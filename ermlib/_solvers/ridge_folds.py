@@ -58,16 +58,15 @@ def solve_ridge_folds(
         each = (_cross_products(U[at], Y[at], shift, fold_of_row[at] % batch) for at in members)
         batches = zip(each, _sums_of_others(sums), strict=True)
 
-    risks, trusted = [], []
+    risks, trusted, total = [], [], sums.sum(axis=0, keepdims=True)
     for held_out, outside in batches:
-        train = _sums_of_others(held_out) + outside
-        found = _fit(train, held_out, shift, d, lams, standardize)
-        risks.append(found.risks)
-        trusted.append(found.trusted)
-        progress(len(lams) * int(found.trusted.all(axis=1).sum()))
-    total = sums.sum(axis=0, keepdims=True)
-    whole = _fit(total, total, shift, d, lams, standardize)
-    return whole._replace(risks=np.concatenate(risks, axis=1), trusted=np.concatenate(trusted))
+        # One more set holds every row, for the final fit.
+        train = np.concatenate([_sums_of_others(held_out) + outside, total])
+        found = _fit(train, np.concatenate([held_out, total]), shift, d, lams, standardize)
+        risks.append(found.risks[:, :-1])
+        trusted.append(found.trusted[:-1])
+        progress(len(lams) * int(trusted[-1].all(axis=1).sum()))
+    return found._replace(risks=np.concatenate(risks, axis=1), trusted=np.concatenate(trusted))
 
 
 def _sums_of_others(sums: Array) -> Array:
@@ -115,7 +114,8 @@ def _fit(
 
     # The error ŷ − y is residual · z. For a single row we have z itself, which keeps more digits.
     risks = np.array([per_lam((residual @ moments) * residual) for moments in (held_out, train)])
-    risks[0, one_row] = per_lam((residual @ held_out[:, :, :1]) ** 2)[one_row]
+    if one_row.any():
+        risks[0, one_row] = per_lam((residual @ held_out[:, :, :1]) ** 2)[one_row]
     # One row's error may be near 0 by chance, and no refit would give that to many digits.
     yardsticks = risks[0] + one_row[:, None] * risks[1], risks[1]
     trusted = np.ones((K, len(lams)), dtype=bool)

@@ -1,0 +1,45 @@
+"""Answers by other roads than the master's, to test homework 7's checks."""
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+
+def by_thresholds(p, cost_alarm, cost_miss, cost_ask):
+    even = cost_alarm / (cost_alarm + cost_miss)
+    low = min(even, cost_ask / cost_miss)
+    high = max(even, 1 - cost_ask / cost_alarm)
+    return [1 if q > high else -1 if q < low else 0 for q in p]
+
+
+def by_histogram(p_hat, y, bins):
+    excess = p_hat - (y + 1) / 2
+    sums = np.histogram(p_hat, bins, (0, 1), weights=excess)[0]
+    return np.abs(sums).sum() / len(y)
+
+
+def by_search(X, lam):
+    identity = np.eye(X.shape[1])
+    H = 2 * (X.T @ X / len(X) + lam * identity)
+    best = minimize_scalar(
+        lambda h: np.linalg.norm(identity - h * H, 2),
+        bounds=(0, 2),
+        options={"xatol": 1e-9},
+    )
+    return best.x, best.fun
+
+
+def constant_apart(X, y, lam, h):
+    constant, weights = 0.0, np.zeros(X.shape[1] - 1)
+    for i in range(len(y)):
+        push = h * y[i] * (y[i] * (constant + X[i, 1:] @ weights) < 1)
+        weights = (1 - 2 * h * lam) * weights + push * X[i, 1:]
+        constant += push
+    return [constant, *weights]
+
+
+RIGHT = {
+    "cheapest_choice": [by_thresholds],
+    "calibration_error": [by_histogram],
+    "fastest_step": [by_search],
+    "hinge_pass": [constant_apart],
+}

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -121,4 +122,9 @@ def test_a_lesson_is_ready_to_present(path):
     ]
     assert kinds[0] == "slide"
     assert kinds.count("notes") >= 3
+    every = [
+        c.metadata.get("slideshow", {}).get("slide_type") for c in nbformat.read(path, 4).cells
+    ]
+    shown = [kind for kind in every if kind not in ("notes", "skip")]
+    assert ("subslide", "subslide") not in pairwise(shown), "the deck would pass over the first"
     assert max(len(cell.source.splitlines()) for cell in cells(path, "code")) <= 20

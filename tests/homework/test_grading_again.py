@@ -16,7 +16,7 @@ from homework.grading_support import (
     write_rows,
 )
 
-from ermlib.course.grade import runner
+from ermlib.course.grade import batch, runner
 
 pytestmark = pytest.mark.slow
 
@@ -72,6 +72,23 @@ def test_marks_count_and_survive_until_the_answer_changes(course, monkeypatch):
     assert scores(course.out) == {"s1": ("4", "awaiting"), "s2": ("4.5", "0.5")}
     assert "changed after it was marked" in grades_in(course.out)["s1"]["notes"]
     assert (course.out / "marks.csv").read_bytes().startswith(typed)
+
+
+def test_a_notebook_that_lacked_something_runs_again_only_if_asked(course, capsys, monkeypatch):
+    monkeypatch.setattr(batch, "gradebook_file", lambda *_: 1 / 0)
+    needed = course.folder.parent / "needed.txt"
+    notebook = answered(course.source, double=f"open({str(needed)!r}); return 2 * x")
+    save(notebook, course.folder / "s1.ipynb")
+    found = []
+    for options in [], [], ["--retry"]:
+        assert grade(course.source, course.folder, course.out, *options) == 0
+        found.append(grades_in(course.out)["s1"]["double"])
+        needed.touch()
+    assert found == ["0", "0", "2"]
+    printed = capsys.readouterr()
+    assert printed.out.count("run this again with --retry") == 2
+    assert "there is no gradebook.db" in printed.err
+    assert not (course.out / "gradebook.db").exists()
 
 
 def test_a_changed_test_applies_to_unchanged_submissions(course, capsys):

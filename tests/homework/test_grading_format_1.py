@@ -41,7 +41,6 @@ def with_a_helper_called_gram():
     cell_of(notebook, "dual_ridge_answer").source += "\n\ndef gram(X):\n    return X.T @ X"
     budget = cell_of(notebook, "lambda_for_budget_answer")
     budget.source = budget.source.replace("    if excess(0)", "    gram(X)\n    if excess(0)")
-    cell_of(notebook, "borrowing_answer").source += "\n    import a_package_of_my_own"
     insert_after(notebook, "hw3_term_seed", new_code_cell("found = 'mine'"))
     return insert_after(notebook, "lambda_for_budget", new_code_cell("print('found is', found)"))
 

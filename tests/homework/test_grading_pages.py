@@ -69,6 +69,7 @@ class Parsed(HTMLParser):
         (r"$\begin{bmatrix} X \\ E \end{bmatrix}$", "mtd", 2),
         (r"\\(x^2\\)", "msup", 1),
         ("It costs $5, and a scan $10.", "math", 0),
+        ("f`(x) is\n\n$1$, and g`(x) too.\n```\n$a$\n```", "math", 1),
         (r"\$a\$ and `$b$`", "math", 0),
     ],
 )

@@ -23,7 +23,7 @@ MAX_CHARACTERS = 50_000  # a longer text, pictures aside, is shown as typed
 PASTED_PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp|svg\+xml);base64,[A-Za-z0-9+/]+=*")
 # As in Jupyter, formulas are taken out first, so that no _ or | or leading + in one is Markdown.
 CODE_OR_FORMULA = re.compile(
-    r"(?P<ticks>`+).*?(?P=ticks)|\\\$"
+    r"```.*?```|(?P<ticks>``?)[^\n]*?(?P=ticks)|\\\$"
     r"|\$\$(?P<block>.+?)\$\$"
     r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.*?\\end\{(?P=name)\})"
     r"|\\\\\[(?P<bracketed>.+?)\\\\\]|\\\\\((?P<parenthesized>.+?)\\\\\)"

@@ -6,4 +6,3 @@ _PACKAGE = Path(__file__).resolve().parent
 _BUNDLED = _PACKAGE / "bundled"
 
 COURSE_ROOT = _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parent
-LESSON_PATTERN = "[0-9][0-9]_*.ipynb"

@@ -90,7 +90,7 @@ promise_factor = {
         "np.round",
     ),
     "the rank is rounded down and used as a position, which is one too high if it is whole.": (
-        "np.ceil(level * (len(y) + 1))",
+        "np.ceil(round(level * (len(y) + 1), 9))",
         "level * (len(y) + 1) + 1",
     ),
     "this is a plain quantile of the scores. The theorem asks for one exact rank.": [

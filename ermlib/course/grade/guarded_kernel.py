@@ -60,7 +60,7 @@ class Run:
     exception: str | None = None
     causes: list[str] = field(default_factory=list)  # the kinds of error behind the exception
     mistake: str = ""  # as a failed check named it
-    value: float | str | None = None  # of its last expression: a number, or its type's name
+    value: float | str | None = None  # of a test's last expression: a number, or its type's name
 
 
 class Cancelled(BaseException):
@@ -88,9 +88,9 @@ class Kernel:
             except RuntimeError:
                 self.stop()
             else:
-                for code in (LOAD_OUR_CODE, LIMIT_MEMORY):
-                    # This way leaves no name in the student's session.
-                    self.run(f"exec({code!r}, {{}})", START_SECONDS, silent=True)
+                # This way leaves no name in the student's session.
+                code = f"exec({LOAD_OUR_CODE + LIMIT_MEMORY!r}, {{}})"
+                self.run(code, START_SECONDS, silent=True)
                 if self.running:
                     return
         raise CommandError("no kernel would start: see what 'python -m ipykernel_launcher' says")
@@ -101,7 +101,7 @@ class Kernel:
             self._client.stop_channels()
             self._manager.shutdown_kernel(now=True)
 
-    def run(self, code: str, seconds: float, *, silent: bool = False) -> Run:
+    def run(self, code: str, seconds: float, *, is_test: bool = False, silent: bool = False) -> Run:
         """Run `code`. Afterwards the kernel is either ready for more or no longer `running`."""
         run = Run(Outputs())
         try:
@@ -117,7 +117,8 @@ class Kernel:
             elif any(lookup(item, "source") == "ask_exit" for item in reply.get("payload", [])):
                 raise ConnectionError("the code called exit()")
             else:
-                vars(run).update(self._ending())
+                if is_test or reply["status"] != "ok":
+                    vars(run).update(self._ending())
                 if reply["status"] != "ok":
                     run.exception = as_text(reply.get("ename")) or "Error"
                     if not run.outputs.error:
@@ -130,7 +131,7 @@ class Kernel:
     def run_hidden(self, code: str, seconds: float, shared: set[str], redefined: set[str]) -> Run:
         """Run a hidden test, as `inside_kernel.run_hidden` describes."""
         call = f"{OUR_CODE}.run_hidden({code!r}, {sorted(shared)}, {sorted(redefined)})"
-        return self.run(call, seconds, silent=True)
+        return self.run(call, seconds, is_test=True, silent=True)
 
     def _ending(self) -> dict[str, Any]:
         question = {"ending": f"{OUR_CODE}.ending()"}

@@ -3,11 +3,10 @@
 import os
 import sysconfig
 import tempfile
-import warnings
 from pathlib import Path
 from unittest.mock import patch
 
-from nbgrader.api import Gradebook
+from nbgrader import api
 
 from ermlib.course.grade.assignment import Assignment, Role
 from ermlib.course.grade.grades import Grade
@@ -17,19 +16,20 @@ def gradebook_file(assignment: Assignment, grades: list[Grade]) -> bytes:
     """Those with no score are left out, since nbgrader would give them 0."""
     # A new gradebook runs `alembic`, which is off the path unless the environment is activated.
     search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    with tempfile.TemporaryDirectory(prefix="ermlib-") as scratch, warnings.catch_warnings():
-        # nbgrader links a submission to its student before it saves either, and does save both.
-        warnings.filterwarnings("ignore", "Object of type .* not in session")
+    with tempfile.TemporaryDirectory(prefix="ermlib-") as scratch:
         path = Path(scratch) / "gradebook.db"
-        with patch.dict(os.environ, PATH=search_path), Gradebook(f"sqlite:///{path}") as book:
+        with patch.dict(os.environ, PATH=search_path), api.Gradebook(f"sqlite:///{path}") as book:
             _add_assignment(book, assignment)
-            for grade in grades:
-                if grade.score is not None:
-                    _add_grade(book, assignment.name, grade)
+            notebook = book.find_notebook(assignment.name, assignment.name)
+            # In one transaction, since `add_submission` takes seconds for a class.
+            book.db.add_all(
+                [_submission(notebook, grade) for grade in grades if grade.score is not None]
+            )
+            book.db.commit()
         return path.read_bytes()
 
 
-def _add_assignment(book: Gradebook, assignment: Assignment) -> None:
+def _add_assignment(book: api.Gradebook, assignment: Assignment) -> None:
     name = assignment.name
     book.add_assignment(name)
     book.add_notebook(name, name)
@@ -40,14 +40,21 @@ def _add_assignment(book: Gradebook, assignment: Assignment) -> None:
             book.add_solution_cell(slot.name, name, name)
 
 
-def _add_grade(book: Gradebook, name: str, grade: Grade) -> None:
-    book.add_student(grade.submission.student)
-    (notebook,) = book.add_submission(name, grade.submission.student).notebooks
+def _submission(notebook: api.Notebook, grade: Grade) -> api.SubmittedAssignment:
+    student = api.Student(id=grade.submission.student)
+    submission = api.SubmittedAssignment(assignment_id=notebook.assignment_id, student=student)
+    handed_in = api.SubmittedNotebook(notebook_id=notebook.id, assignment=submission)
     exercises = {exercise.slot.name: exercise for exercise in grade.exercises}
-    for entry in notebook.grades:
-        exercise = exercises[entry.name]
-        entry.auto_score, entry.manual_score = exercise.automatic, exercise.mark.points
-        entry.needs_manual_grade = exercise.points is None
-    for comment in notebook.comments:
-        comment.manual_comment = exercises[comment.name].mark.comment or None
-    book.db.commit()
+    for cell in notebook.grade_cells + notebook.task_cells:
+        exercise = exercises[cell.name]
+        api.Grade(
+            cell_id=cell.id,
+            notebook=handed_in,
+            auto_score=exercise.automatic,
+            manual_score=exercise.mark.points,
+            needs_manual_grade=exercise.points is None,
+        )
+    for cell in notebook.solution_cells + notebook.task_cells:
+        comment = exercises[cell.name].mark.comment or None
+        api.Comment(cell_id=cell.id, notebook=handed_in, manual_comment=comment)
+    return submission

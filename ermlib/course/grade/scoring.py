@@ -101,7 +101,7 @@ class _Session:
 
     def _check(self, slot: Slot) -> Outputs:
         """The hidden tests run apart, and all that they print or raise is thrown away."""
-        last = visible = self._execute(slot.released.source, slot.name, self.timeout)
+        last = visible = self._execute(slot.released.source, slot.name, self.timeout, is_test=True)
         if (
             not (visible.incident or visible.exception)
             and slot.master.source != slot.released.source
@@ -127,14 +127,16 @@ class _Session:
             self.result.mistakes[slot.name] = visible.mistake
         return visible.outputs
 
-    def _execute(self, code: str, place: str, seconds: float, *, hidden: bool = False) -> Run:
+    def _execute(
+        self, code: str, place: str, seconds: float, *, is_test: bool = False, hidden: bool = False
+    ) -> Run:
         if not self._ensure_kernel():
             self._note("gave up after too many cells hung or crashed")
             return Run(Outputs(error="This cell was not run."), incident="not run")
         if hidden:
             run = self.kernel.run_hidden(code, seconds, self.course_names, self.redefined_builtins)
         else:
-            run = self.kernel.run(code, seconds)
+            run = self.kernel.run(code, seconds, is_test=is_test)
         if run.incident:
             self.incidents += 1
             if self.result.status == "graded":

@@ -8,6 +8,7 @@ from hypothesis import settings
 from ermlib.course.notebooks import REPRODUCIBLE_ENVIRONMENT
 
 os.environ.update(REPRODUCIBLE_ENVIRONMENT)
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # each core already has a worker of its own
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

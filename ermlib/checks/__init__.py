@@ -90,7 +90,7 @@ def _judge(
             break
     else:
         return
-    if isinstance(trial.error, NotImplementedError):
+    if type(trial.error) is NotImplementedError:  # input() raises a subclass at grading
         frames = student_frames(answer, trial.error)
         raise NotAttempted.report(exercise_id, frames[-1].name if frames else "your function")
     if not trial.is_certain:

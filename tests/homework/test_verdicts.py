@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from IPython.core.error import StdinNotImplementedError
 
 import ermlib as erm
 from ermlib.checks import finding
@@ -262,3 +263,12 @@ def test_students_need_no_nbgrader():
         "erm.check('toy.largest', max)"
     )
     assert "passed" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+def test_an_answer_that_asks_for_keyboard_input_was_attempted():
+    def asking(y):
+        raise StdinNotImplementedError
+
+    with pytest.raises(CheckFailed) as caught:
+        erm.check("toy.largest", asking)
+    assert isinstance(caught.value.__cause__, StdinNotImplementedError)

@@ -18,6 +18,7 @@ SIGN = "a sign is wrong, or a subtraction is the wrong way round."
 OFF_BY_ONE = "an index, a count or a range is off by one."
 SQUARE = "a square or a square root is missing, extra or in the wrong place."
 ABSOLUTE = "an absolute value is missing or extra."
+COLUMN = "a column of shape (n, 1) stands where a flat vector belongs. Print the shapes."
 TRANSPOSE = "a transpose is missing or extra."
 BRACKETS = "parentheses are missing or misplaced, so the operations happen in the wrong order."
 DIVISION = "multiplication and division are mixed up, or a fraction is upside down."
@@ -27,10 +28,11 @@ FIRST = "the first entry, the constant's, is wrongly included or left out."
 VARIABLE = "one variable stands where another belongs."
 FACTOR = "a factor of 2 or of n is missing."
 EXTRA = "there is a term or a factor too many."
+# COLUMN comes before TRANSPOSE, since a column turned into a row may broadcast well by luck.
 KINDS = (
     *(PRODUCT, AXIS, AVERAGE, EXTREME, POSITION, FUNCTION, EARLY, COMPARISON, ROUNDING, SIGN),
-    *(SQUARE, OFF_BY_ONE, BRACKETS, DIVISION, ORDER, ABSOLUTE, TRANSPOSE, FIRST, VARIABLE),
-    *(EXTRA, FACTOR),
+    *(SQUARE, OFF_BY_ONE, BRACKETS, DIVISION, ORDER, ABSOLUTE, COLUMN, TRANSPOSE, FIRST),
+    *(VARIABLE, EXTRA, FACTOR),
 )
 
 # Any member of a group may have been written for any other.
@@ -58,6 +60,7 @@ WRAPPERS = {
     SQUARE: ["E ** 2", "_np.sqrt(E)"],
     OFF_BY_ONE: ["E + 1", "E - 1"],
     ABSOLUTE: ["abs(E)"],
+    COLUMN: ["E.squeeze()"],
     TRANSPOSE: ["E.T"],
     FIRST: ["E[1:]"],
     FACTOR: ["E * 2", "E / 2", "E * len(FIRST)", "E / len(FIRST)"],

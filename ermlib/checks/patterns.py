@@ -69,7 +69,7 @@ def _outcomes(right: np.ndarray, inputs: Inputs) -> Iterator[tuple[str, np.ndarr
     tables = [value for value in inputs.values() if isinstance(value, np.ndarray) and value.ndim]
     if tables:
         n, d = np.float64(len(tables[0])), tables[0].shape[-1]
-        yield "summed where it should average: a factor 1/n is missing.", right * n
+        yield "a factor 1/n is missing, as when a sum stands for an average.", right * n
         yield "divided by n once too often.", right / n
         yield "divided by n - 1 where n belongs.", right * n / (n - 1)
         yield "divided by n where n - 1 belongs.", right * (n - 1) / n

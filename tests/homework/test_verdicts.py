@@ -98,7 +98,7 @@ def test_a_failure_shows_a_small_input_the_result_and_the_mistake():
         (lambda X, y, c: (c + X.T) @ y / len(y), None),
         (lambda X, y, c: c + y @ X / len(y), "two things. First, y is not squared. Second, c is"),
         (lambda X, y, c: -right(X, y, c), "sign is reversed"),
-        (lambda X, y, c: right(X, y, c) * len(y), "summed where it should average"),
+        (lambda X, y, c: right(X, y, c) * len(y), "a factor 1/n is missing"),
         (lambda X, y, c: right(X, y, 1), "a factor of `c` is missing"),
         (lambda X, y, c: right(X, y, c).round(2), "rounded"),
         (lambda X, y, c: right(X, y, c) + 1, "off by one"),

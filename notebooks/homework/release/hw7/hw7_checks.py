@@ -59,3 +59,8 @@ def hinge_pass(rng):
         X = random_regression(rng, n, d)["X"].round(3)
         y = np.sign(X[:, 1] + rng.normal(0, 0.7, n))
         yield dict(X=X, y=y, lam=lam, h=h)
+    # Margins of exactly 1, in numbers that are exact in binary.
+    X = np.array([[1.0, 1], [1, 1], [1, -2]])
+    yield dict(X=X, y=np.array([1.0, 1, -1]), lam=0.25, h=0.5)
+    X = np.array([[1.0, 1, 0], [1, 3, 2], [1, 0, -1], [1, 2, 1]])
+    yield dict(X=X, y=np.array([-1.0, -1, 1, -1]), lam=0.5, h=0.25)

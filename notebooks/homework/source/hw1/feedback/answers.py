@@ -130,6 +130,11 @@ def adds_the_mean_errors(u, y):
     return min(stumps)[1:]
 
 
+def discards_the_reshape(loss, X, y, theta):
+    y.reshape(len(y))
+    return np.sum(loss(X @ theta, y)) / len(y)
+
+
 WRONG = {
     "bakery_loss": [
         (fills_an_integer_array, "cut to whole numbers"),
@@ -139,6 +144,7 @@ WRONG = {
     "linear_risk": [
         (multiplies_entry_by_entry, "* and @"),
         (divides_by_one_less, "n - 1 where n"),
+        (discards_the_reshape, "a column of shape (n, 1)"),
     ],
     "best_order": [
         (quantile_of_distinct_demands, "counted once"),

@@ -79,12 +79,20 @@ def searches_a_grid(X, y, budget):
             return lam
 
 
+def divides_one_side(K, y, lam):
+    n = len(K)
+    return np.linalg.inv(K / n + lam * np.eye(n)) @ y
+
+
 WRONG = {
     "worst_nudge": [
         (zeroes_the_callers_theta, "changed in place"),
         (always_nudges_up, "sign is lost"),
     ],
     "ridge_to_prior": [(textbook_ridge, "two things")],
-    "dual_ridge": [(scales_the_inverse, "* and @")],
+    "dual_ridge": [
+        (scales_the_inverse, "* and @"),
+        (divides_one_side, "only one side"),
+    ],
     "lambda_for_budget": [(searches_a_grid, "grid is too coarse")],
 }

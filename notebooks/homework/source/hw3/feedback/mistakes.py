@@ -189,6 +189,10 @@ dual_ridge = {
         SOLVE,
         f"K @ {SOLVE}",
     ),
+    "only one side of the equations is divided by n.": [
+        (SOLVE, f"n * {SOLVE}"),
+        (SOLVE, f"{SOLVE} / n"),
+    ],
     "λ is divided by n, which is the wrong way round.": (
         "n * lam",
         "lam / n",

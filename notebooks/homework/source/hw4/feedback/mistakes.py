@@ -144,7 +144,7 @@ prepare_fold = {
             "features(U_train), np.c_[np.ones(len(U_val)), (U_val - mean) / scale]",
         ),
     ],
-    "the validation rows are not scaled at all.": (
+    "the validation rows come out unscaled. Is the step missing, or the scale measured too late?": (
         "features(U_val)",
         "np.c_[np.ones(len(U_val)), np.where(np.isnan(U_val), mean, U_val)]",
     ),

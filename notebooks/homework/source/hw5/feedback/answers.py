@@ -102,12 +102,17 @@ def updates_all_at_once(X, y, theta, lam):
     return z - z.clip(-limit, limit)
 
 
+def has_only_two_cases(z, lam):
+    return np.where(z > 0, z - lam / 2, z + lam / 2)
+
+
 WRONG = {
     "smooth_gradient": [(averages_everything, "axis")],
     "fit_band": [(high_edge_first, "swapped")],
     "shrink": [
         (divides_by_the_size, "division by |z|"),
         (nearly_zero, "blurs the zeros"),
+        (has_only_two_cases, "past zero"),
     ],
     "coordinate_sweep": [(updates_all_at_once, "old theta")],
 }

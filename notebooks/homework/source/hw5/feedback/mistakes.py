@@ -152,6 +152,10 @@ shrink = {
     "an entry is moved past zero. It should stop there.": [
         ("np.maximum(", "np.add("),
         (SIZE, "abs(abs(z) - lam / 2)"),
+        *(
+            (SHRUNK, f"z - np.where(z {above} 0, lam, -lam) / 2")
+            for above in (">", ">=")
+        ),
     ],
     "negative z is not handled.": [
         (SHRUNK, "np.maximum(z - lam / 2, 0)"),

@@ -43,3 +43,29 @@ RIGHT = {
     "fastest_step": [by_search],
     "hinge_pass": [constant_apart],
 }
+
+
+def pushes_at_the_corner(X, y, lam, h):
+    theta = np.zeros(X.shape[1])
+    for row in y[:, None] * X:
+        pull = 2 * lam * np.r_[0, theta[1:]]
+        theta = theta - h * (pull - row * (row @ theta <= 1))
+    return theta
+
+
+def zeroes_theta_by_another_name(X, y, lam, h):
+    theta = np.zeros(X.shape[1])
+    for row in y[:, None] * X:
+        push = row * (row @ theta < 1)
+        penalized = theta
+        penalized[0] = 0
+        theta = theta - h * (2 * lam * penalized - push)
+    return theta
+
+
+WRONG = {
+    "hinge_pass": [
+        (pushes_at_the_corner, "exactly 1"),
+        (zeroes_theta_by_another_name, "wiped"),
+    ],
+}

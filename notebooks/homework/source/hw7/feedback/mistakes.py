@@ -212,13 +212,14 @@ fastest_step = {
         "X) + 2 * lam",
         "X + 2 * lam)",
     ),
-    "the matrix has a row for each example. It needs one for each feature.": [
-        ("X.T @ X", "X @ X.T"),
-        (
-            "np.linalg.eigvalsh(2 / len(X) * X.T @ X)",
-            "2 / len(X) * np.linalg.svdvals(X)[::-1] ** 2",
-        ),
-    ],
+    "the matrix has a row for each example. It needs one for each feature.": (
+        "X.T @ X",
+        "X @ X.T",
+    ),
+    "with more features than examples, some axes are missed. Count your curvatures.": (
+        "np.linalg.eigvalsh(2 / len(X) * X.T @ X)",
+        "2 / len(X) * np.linalg.svdvals(X)[::-1] ** 2",
+    ),
     "n is the number of features here. The examples are X's rows.": (
         "len(X)",
         "X.shape[1]",
@@ -239,10 +240,10 @@ hinge_pass = {
         PULL,
         "lam * theta",
     ),
-    "only mistakes cause a step. The hinge also pushes when the margin is between 0 and 1.": [
-        ("< 1", "<= 0"),
-        ("< 1", "< 0"),
-    ],
+    "only mistakes cause a step. The hinge also pushes when the margin is between 0 and 1.": (
+        "< 1",
+        "<= 0",
+    ),
     "the hinge's gradient has the wrong sign.": (
         "-= label",
         "+= label",
@@ -255,6 +256,14 @@ hinge_pass = {
         "label * (x @ theta)",
         "x @ theta",
     ),
+    "the hinge pushes at a margin of exactly 1. Its slope at the corner is taken to be 0.": (
+        "< 1",
+        "<= 1",
+    ),
+    "theta[0] is wiped at every step. Is an entry zeroed in theta itself, and not in a copy?": [
+        ("gradient[0] = 0", "gradient[0] = theta[0] = 0"),
+        ("theta - h", "np.r_[0, theta[1:]] - h"),
+    ],
     "the penalty is left out.": (PULL, "0 * theta"),
     "the steps go uphill.": ("theta - h", "theta + h"),
     "the penalty pushes theta away from zero.": (PULL, f"-{PULL}"),
@@ -262,7 +271,8 @@ hinge_pass = {
         "< 1",
         "< np.inf",
     ),
-    "the hinge pushes where it should be flat, and not where it slopes.": [
+    "theta never leaves 0. At which margins should the hinge push?": [
+        ("< 1", "< 0"),
         ("< 1", "> 1"),
         ("< 1", ">= 1"),
     ],

@@ -90,7 +90,7 @@ WRONG = {
     ],
     "true_risk": [
         (scales_the_covariance, "* and @"),
-        (writes_a_caret, "square"),
+        (writes_a_caret, "not a power"),
     ],
     "bias_and_variance": [(variance_first, "wrong order")],
 }

@@ -97,7 +97,6 @@ promise_factor = {
         (PICK, "np.quantile(scores, level)"),
         (PICK, "np.quantile(scores, level, method='higher')"),
         (PICK, "np.quantile(scores, k / len(y))"),
-        (PICK, "np.quantile(scores, k / len(y), method='higher')"),
         (PICK, "np.quantile(scores, level * (1 + 1 / len(y)))"),
         (PICK, "np.percentile(scores, level)"),
     ],

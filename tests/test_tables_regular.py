@@ -20,7 +20,8 @@ GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 def outcome(path, **options):
     """The table or the error, and the warnings."""
-    with warnings.catch_warnings(record=True, action="always") as caught:
+    with warnings.catch_warnings(record=True, action="ignore") as caught:
+        warnings.simplefilter("always", UserWarning)  # not what other tests left to be collected
         try:
             result = pd.concat(read_table(path, "y", **options), axis=1)
         except ValueError as error:

@@ -11,6 +11,9 @@ from ermlib.course.notebooks import find_files
 SECRET_NAME = re.compile("solution|solved|answer", re.IGNORECASE)
 SECRET_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
+# By the digest of their sources. Working them out can take half a minute.
+_values_worked_out: dict[str, bytes] = {}
+
 
 def released_path(master: Path) -> Path:
     source = master.resolve().parent.parent
@@ -65,6 +68,8 @@ def _worked_values(master: Path, files: dict[str, bytes], released: Path) -> byt
     for earlier in (released, HOMEWORK / "release" / master.stem / released.name):
         if read_values(earlier).get("sources") == digest:
             return earlier.read_bytes()
+    if digest in _values_worked_out:
+        return _values_worked_out[digest]
     try:
         exercises = exercises_in(master.with_name(CHECKS))
         values = {name: work_out(master, name, exercise) for name, exercise in exercises.items()}
@@ -72,4 +77,5 @@ def _worked_values(master: Path, files: dict[str, bytes], released: Path) -> byt
         raise CommandError(str(error)) from error
     stored = {"format": FORMAT, "sources": digest, "exercises": values}
     text = json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
-    return re.sub(r'(?<=[\[,])(?=\["|\{"inputs")', "\n", text).encode() + b"\n"
+    lines = re.sub(r'(?<=[\[,])(?=\["|\{"inputs")', "\n", text).encode() + b"\n"
+    return _values_worked_out.setdefault(digest, lines)

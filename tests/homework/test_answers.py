@@ -15,6 +15,8 @@ from ermlib.checks import repairs
 from ermlib.checks.finding import find_checks
 from ermlib.checks.masters import known_mistakes, run_file
 from ermlib.checks.verdicts import CheckFailed
+from ermlib.course.assignment_files import companion_files
+from ermlib.course.destination import write_whole
 from ermlib.course.notebooks import student_files
 from ermlib.locations import COURSE_ROOT
 
@@ -41,6 +43,16 @@ def failure(exercise_id, answer):
     with pytest.raises(CheckFailed) as caught, warnings.catch_warnings(action="ignore"):
         erm.check(exercise_id, answer)
     return caught.value
+
+
+@pytest.fixture(autouse=True)
+def beside_the_released_files(request, tmp_path, monkeypatch):
+    """Without them, a check of unreleased homework works out every mistake at each failure."""
+    if "exercise_id" in request.fixturenames:
+        assignment = request.getfixturevalue("exercise_id").split(".")[0]
+        for name, content in companion_files(MASTERS[assignment]).items():
+            write_whole(tmp_path / name, content)
+        monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture

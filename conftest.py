@@ -4,6 +4,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from nbval.kernel import RunningKernel
 
 from ermlib.course.notebooks import REPRODUCIBLE_ENVIRONMENT
 
@@ -13,8 +14,18 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # each core already has a worker 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
-# Starting points fail by design; tests/homework runs them with errors allowed.
-collect_ignore_glob = ["notebooks/homework/release/*"]
+# Starting points and stored submissions fail by design; tests/homework runs them its own way.
+collect_ignore_glob = ["notebooks/homework/release/*", "tests/homework/*.ipynb"]
+
+
+def execute_cell_input(kernel, source, allow_stdin=None):
+    """IPython finds a final semicolon, which hides a result, in the history that nbval skips."""
+    return kernel.kc.execute(
+        source, store_history=";" in source, allow_stdin=allow_stdin, stop_on_error=False
+    )
+
+
+RunningKernel.execute_cell_input = execute_cell_input
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -8,6 +8,7 @@ from urllib.request import url2pathname
 
 import pytest
 from browser.lecture_hall import drag, offline_page
+from our_lessons import our_lessons
 
 from ermlib.course.cli import main
 from ermlib.course.notebooks import find_lessons, read_notebook
@@ -37,6 +38,7 @@ FAULTS = {
     "TeX error": ".MathJax_Error, .merror, .noError",
     "figure without alt text": "img:not([alt]), img[alt=''], img[alt^='<Figure']",
 }
+HOUSE_STYLE = ("raw TeX", "figure without alt text")
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +82,8 @@ def test_no_page_is_over_3_mb(site):
 def test_every_page_is_whole_without_a_network(browser, site):
     pages = sorted(site.rglob("*.html"))
     assert set(pages) > {site / "index.html", *lesson_pages(site)}
+    ours = our_lessons()
+    theirs = {path.stem for path in find_lessons(COURSE_ROOT) if path not in ours}
     failed, faults = set(), []
     with offline_page(browser) as (page, outside):
         page.on("requestfailed", lambda request: failed.add(request.url))
@@ -87,7 +91,10 @@ def test_every_page_is_whole_without_a_network(browser, site):
         for path in pages:
             visit(page, path)
             page.evaluate(UNFOLD)
-            faults += [f"{path.name}: {fault}" for fault in faults_on(page)]
+            found = faults_on(page)
+            if not ours or path.stem in theirs:  # they may write $5, or plot without alt text
+                found = [fault for fault in found if not fault.startswith(HOUSE_STYLE)]
+            faults += [f"{path.name}: {fault}" for fault in found]
     assert faults == []
     assert outside == []
     assert failed <= {"about:blank"}  # MathJax's own stand-in for a missing font

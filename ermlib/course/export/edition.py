@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 import nbformat
 from nbformat import NotebookNode
 
+from ermlib.course.assignment_files import SECRET_NAME
 from ermlib.course.errors import CommandError
 from ermlib.course.notebooks import (
     HOMEWORK,
@@ -21,7 +22,6 @@ from ermlib.course.notebooks import (
 
 _WITH_FRAMES = REPRODUCIBLE_ENVIRONMENT | {"ERMLIB_STATIC_SLIDERS": "", "ERMLIB_THIN_SLIDERS": "1"}
 _MASTERS_MARK = re.compile(rb"(###|===) *BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
-_NAMED_AS_ANSWERS = re.compile(r"solution|solved|answer", re.IGNORECASE)
 
 
 class Edition:
@@ -43,7 +43,7 @@ class Edition:
         is_manual = path.parts[0] in ("docs", "README.md") and path.suffix == ".md"
         if not is_manual and _MASTERS_MARK.search(self.files[name]):
             return "holds a master's solutions or hidden tests: move it out of that folder"
-        if name in self.homework and _NAMED_AS_ANSWERS.search("/".join(path.parts[3:])):
+        if name in self.homework and SECRET_NAME.search("/".join(path.parts[3:])):
             return "looks like solutions: move it out of the release folder, or rename it"
         if path.suffix != ".ipynb":
             return None

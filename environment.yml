@@ -23,6 +23,7 @@ dependencies:
   - scipy>=1.14
   - tqdm>=4.66
   # For instructors: the 'teach' extra
+  - jupyter_core>=5.7.2
   - jupyter-server-mathjax>=0.2.6
   - latex2mathml>=3.77
   - markdown-it-py>=3.0

@@ -1,5 +1,6 @@
 """Grading the same folder more than once, and what stops a grading before it starts."""
 
+import asyncio
 import shutil
 from types import SimpleNamespace
 
@@ -149,3 +150,16 @@ def test_a_timeout_must_be_a_positive_number(course, capsys, seconds):
     with pytest.raises(SystemExit, match="2"):
         grade(course.source, course.folder, course.out, "--timeout", seconds)
     assert "not a positive number of seconds" in capsys.readouterr().err
+
+
+def test_grading_leaves_no_event_loop_open(course, monkeypatch):
+    loops, create = [], asyncio.BaseEventLoop.__init__
+
+    def record(loop):
+        create(loop)
+        loops.append(loop)
+
+    monkeypatch.setattr(asyncio.BaseEventLoop, "__init__", record)
+    save(answered(course.source, double="return 2 * x"), course.folder / "s3.ipynb")
+    assert course.grade() == 0
+    assert loops and all(loop.is_closed() for loop in loops)

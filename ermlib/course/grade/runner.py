@@ -5,13 +5,14 @@ import json
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict
 from importlib.metadata import distributions
 from pathlib import Path
 from threading import Event
 
 import joblib
+from jupyter_core.utils import ensure_event_loop
 from tqdm import tqdm
 
 import ermlib
@@ -61,7 +62,9 @@ class Runner:
             saved = json.loads(path.read_bytes())
             if not (retry and saved["worth_retrying"]):
                 return Result(**saved | {"outputs": [Outputs(**each) for each in saved["outputs"]]})
-        result = run_and_score(layout, self._assignment, self._timeout, cancel)
+        # jupyter_client would make this thread an event loop, and never close it.
+        with closing(ensure_event_loop(prefer_selector_loop=True)):
+            result = run_and_score(layout, self._assignment, self._timeout, cancel)
         with suppress(OSError):
             path.write_text(json.dumps(asdict(result)), encoding="ascii")
         return result

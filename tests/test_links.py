@@ -64,7 +64,8 @@ def dead_links(path):
 
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_links_lead_to_a_file_and_a_heading(name):
-    assert dead_links(CHECKOUT / name) == []
+    dead = dead_links(CHECKOUT / name)
+    assert not dead, f"in {name}, remove or redirect the links to {', '.join(dead)}"
 
 
 @pytest.mark.parametrize("name", [name for name in DOCUMENTS if name.endswith(".ipynb")])
@@ -78,7 +79,8 @@ def test_a_notebooks_links_stay_where_jupyterlab_can_follow(name):
 def test_links_still_work_in_a_students_copy(name):
     copied = {CHECKOUT / file for file in student_files(CHECKOUT)}
     copied |= {folder for path in copied for folder in path.parents}
-    missing = [address for address, target, _ in links(CHECKOUT / name) if target not in copied]
+    alive = [(url, path) for url, path, _ in links(CHECKOUT / name) if path.exists()]
+    missing = [url for url, path in alive if path not in copied]
     assert not missing, "'ermlib copy' leaves these files behind: give a plain path"
 
 

@@ -44,6 +44,8 @@ def shrink(rng):
     yield dict(z=np.array([4.0, 0]), lam=0)
     yield dict(z=np.array([1.5, 0, -1.5, -7, 2]), lam=3)
     yield dict(z=np.array([-0.5, 0.5, 0, 9]), lam=1)
+    yield dict(z=np.array([3, 0, -2, 1]), lam=1)
+    yield dict(z=np.array([-6, 4]), lam=2.5)
     for n, lam in (1, 0.1), (20, 5.0):
         yield dict(z=rng.normal(0, 3, n).round(2), lam=lam)
 

@@ -281,6 +281,8 @@ def prepare_fold(rng):
 def leave_one_out(rng):
     X, y = np.c_[np.ones(4), [0, 1, 2, 5]], np.array([3.0, 6, 4, 11])
     yield dict(X=X, y=y, lam=2.0)
+    for lam in 0, 0.5:
+        yield dict(X=X.astype(int), y=y.astype(int), lam=lam)
     sizes = (
         (8, 3, 0.0),
         (6, 10, 0.5),

@@ -53,6 +53,7 @@ fit_seasons = {
     "the rows' numbers stand in for the times, which need not be evenly spaced.": [
         ("    angle =", "    t = np.arange(len(t)); angle ="),
         ("np.pi * t", "np.pi * np.arange(len(t))"),
+        (", t, np.sin", ", np.arange(len(t)), np.sin"),
     ],
     "the times are shifted or scaled, so theta is not that of the formula.": [
         (", t, np.sin", ", t - t.mean(), np.sin"),

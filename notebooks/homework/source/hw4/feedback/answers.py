@@ -113,6 +113,14 @@ def divides_by_the_matrix(X, y, lam):
     return y + (H @ y - y) / (1 - H)
 
 
+def fills_an_array_like_y(X, y, lam):
+    predictions = np.empty_like(y)
+    for train, [i] in LeaveOneOut().split(X):
+        ridge = Ridge(len(train) * lam).fit(X[train, 1:], y[train])
+        [predictions[i]] = ridge.predict(X[[i], 1:])
+    return predictions
+
+
 WRONG = {
     "forward_splits": [
         (slides_a_window, "oldest rows are dropped"),
@@ -127,5 +135,8 @@ WRONG = {
         (splits_the_rows, "rows are dealt"),
     ],
     "prepare_fold": [(fits_each_table, "own mean or deviation")],
-    "leave_one_out": [(divides_by_the_matrix, "whole of H")],
+    "leave_one_out": [
+        (divides_by_the_matrix, "whole of H"),
+        (fills_an_array_like_y, "integers"),
+    ],
 }

@@ -106,6 +106,12 @@ def has_only_two_cases(z, lam):
     return np.where(z > 0, z - lam / 2, z + lam / 2)
 
 
+def fills_an_array_like_z(z, lam):
+    theta = np.zeros_like(z)
+    theta[:] = z - z.clip(-lam / 2, lam / 2)
+    return theta
+
+
 WRONG = {
     "smooth_gradient": [(averages_everything, "axis")],
     "fit_band": [(high_edge_first, "swapped")],
@@ -113,6 +119,7 @@ WRONG = {
         (divides_by_the_size, "division by |z|"),
         (nearly_zero, "blurs the zeros"),
         (has_only_two_cases, "past zero"),
+        (fills_an_array_like_z, "integers"),
     ],
     "coordinate_sweep": [(updates_all_at_once, "old theta")],
 }

@@ -110,6 +110,12 @@ fit_band = {
         ("tilted(tail)", "tilted(1 - tail)"),
         (TAIL, "0.5"),
     ],
+    "τ is also passed as λ. The fits have no regularization.": (
+        "0, loss=erm.losses.tilted(tail)",
+        "tail, loss=erm.losses.tilted(tail)",
+        "0, loss=erm.losses.tilted(1 - tail)",
+        "1 - tail, loss=erm.losses.tilted(1 - tail)",
+    ),
     "the tilted loss is not used, so both edges are least squares.": (
         "return low, high",
         "return erm.least_squares(X, y), erm.least_squares(X, y)",
@@ -198,6 +204,10 @@ shrink = {
         "np.max",
     ),
     "the threshold is rounded down by //.": ("/ 2", "// 2"),
+    "the fractions are cut off. An array made like one of integers holds integers.": (
+        SHRUNK,
+        f"({SHRUNK}).astype(z.dtype)",
+    ),
     "this is what is taken off z, and not what is left.": (
         SHRUNK,
         f"z - {SHRUNK}",

@@ -147,6 +147,7 @@ def _cross_products(U: Array, Y: Array, shift: Array, fold_of_row: Rows) -> Arra
     (n, d), width = U.shape, 1 + len(shift)
     step = min(n, max(BLOCK_SIZE // width, 4 * width))
     block, sums = np.ones((step, width)), np.zeros((fold_of_row.max() + 1, width, width))
+    fold_of_row = fold_of_row.astype(np.min_scalar_type(len(sums)))  # small integers sort faster
     for start in range(0, n, step):
         labels = fold_of_row[start : start + step]
         np.subtract(U[start : start + step], shift[:d], out=block[: len(labels), 1 : d + 1])
@@ -154,7 +155,7 @@ def _cross_products(U: Array, Y: Array, shift: Array, fold_of_row: Rows) -> Arra
         order, counts = np.argsort(labels, kind="stable"), np.bincount(labels)
         ends = np.cumsum(counts)
         for k in np.flatnonzero(counts):
-            rows = block[order[ends[k] - counts[k] : ends[k]]]
+            rows = block.take(order[ends[k] - counts[k] : ends[k]], axis=0)
             sums[k] += rows.T @ rows
     return sums
 
